@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.halocline</groupId>
+    <artifactId>halocline-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>halocline-actors</artifactId>
+  <description>The subdomain actors and the public API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-npy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.typesafe.akka</groupId>
+      <artifactId>akka-actor-typed_2.13</artifactId>
+      <version>${akka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-gpu</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

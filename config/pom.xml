@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.halocline</groupId>
+    <artifactId>halocline-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>halocline-config</artifactId>
+  <description>Settings: defaults, files, overrides and validation.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-mesh</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.typesafe</groupId>
+      <artifactId>config</artifactId>
+    </dependency>
+  </dependencies>
+</project>

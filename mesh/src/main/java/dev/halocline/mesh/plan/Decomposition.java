@@ -1,0 +1,136 @@
+package dev.halocline.mesh.plan;
+
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A grid cut into subdomains, which are numbered with x fastest.
+ *
+ * <p>A refusal's message starts with the refused value, so that a caller can put the setting's name before it.
+ */
+public record Decomposition(Grid grid, Extent parts) {
+    public static final int MAX_SUBDOMAINS = 1 << 20;
+
+    public Decomposition {
+        for (Axis axis : Axis.ALL) {
+            int cells = grid.size().on(axis);
+            if (parts.on(axis) < 1 || parts.on(axis) > cells) {
+                throw new RefusedException("%s cuts %s into %d parts, but the grid has %d %s in %s. Use %s."
+                        .formatted(
+                                parts.toString(grid.has(axis) ? grid.axes() : 3),
+                                axis,
+                                parts.on(axis),
+                                cells,
+                                cells == 1 ? "cell" : "cells",
+                                axis,
+                                parts.on(axis) < 1 ? "at least 1" : "at most " + cells));
+            }
+        }
+        if (parts.product() > MAX_SUBDOMAINS) {
+            throw new RefusedException("%s makes %d subdomains. Use at most %d."
+                    .formatted(parts.toString(grid.axes()), parts.product(), MAX_SUBDOMAINS));
+        }
+    }
+
+    /** The split into exactly {@code subdomains} parts that has the least surface between them. */
+    public static Decomposition leastSurface(Grid grid, int subdomains) {
+        if (subdomains < 1 || subdomains > MAX_SUBDOMAINS) {
+            throw new RefusedException(
+                    "%d is not a possible number of subdomains. Use 1 to %d.".formatted(subdomains, MAX_SUBDOMAINS));
+        }
+        return exactly(grid, subdomains)
+                .orElseThrow(() -> new RefusedException(
+                        "%d cannot be laid out as subdomains of the grid %s without more parts than cells on an axis. Use %d, or a larger grid."
+                                .formatted(
+                                        subdomains,
+                                        grid,
+                                        atMost(grid, subdomains).count())));
+    }
+
+    /** The split with the least surface among those with the most subdomains, up to {@code subdomains}. */
+    public static Decomposition atMost(Grid grid, int subdomains) {
+        int most = (int) Math.min(subdomains, grid.size().product());
+        return IntStream.iterate(most, count -> count - 1)
+                .mapToObj(count -> exactly(grid, count))
+                .filter(Optional::isPresent)
+                .findFirst()
+                .orElseThrow()
+                .orElseThrow();
+    }
+
+    private static Optional<Decomposition> exactly(Grid grid, int subdomains) {
+        // Among equals, cut x least: its faces are the scattered ones in memory.
+        return factorings(subdomains, grid.size())
+                .min(Comparator.<Extent>comparingDouble(parts -> surface(grid, parts))
+                        .thenComparingInt(Extent::x)
+                        .thenComparingInt(Extent::y))
+                .map(parts -> new Decomposition(grid, parts));
+    }
+
+    /** Every way to write {@code count} as a product of three factors that stay within {@code limit}. */
+    static Stream<Extent> factorings(int count, Extent limit) {
+        return divisors(count, limit.x())
+                .flatMap(x -> divisors(count / x, limit.y()).map(y -> new Extent(x, y, count / x / y)))
+                .filter(parts -> parts.z() <= limit.z());
+    }
+
+    private static Stream<Integer> divisors(int number, int limit) {
+        return IntStream.rangeClosed(1, Math.min(number, limit))
+                .filter(each -> number % each == 0)
+                .boxed();
+    }
+
+    /** The cells on one face of every subdomain along each axis, summed. */
+    static double surface(Grid grid, Extent parts) {
+        long cells = grid.size().product();
+        return Axis.ALL.stream()
+                .mapToDouble(
+                        axis -> parts.on(axis) * (double) (cells / grid.size().on(axis)))
+                .sum();
+    }
+
+    public int count() {
+        return (int) parts.product();
+    }
+
+    /** How many subdomains lie before this one along each axis. */
+    public Extent position(int subdomain) {
+        return new Extent(subdomain % parts.x(), subdomain / parts.x() % parts.y(), subdomain / parts.x() / parts.y());
+    }
+
+    int subdomainAt(int x, int y, int z) {
+        return (z * parts.y() + y) * parts.x() + x;
+    }
+
+    /** The cells that a subdomain owns. */
+    public Box box(int subdomain) {
+        Extent at = position(subdomain);
+        Cuts x = cuts(Axis.X);
+        Cuts y = cuts(Axis.Y);
+        Cuts z = cuts(Axis.Z);
+        return new Box(
+                x.start(at.x()),
+                y.start(at.y()),
+                z.start(at.z()),
+                x.start(at.x() + 1),
+                y.start(at.y() + 1),
+                z.start(at.z() + 1));
+    }
+
+    /** A subdomain as messages name it, such as {@code 5 (1, 0, 1)}. */
+    public String name(int subdomain) {
+        Extent at = position(subdomain);
+        return "%d (%d, %d, %d)".formatted(subdomain, at.x(), at.y(), at.z());
+    }
+
+    Cuts cuts(Axis axis) {
+        return new Cuts(grid.size().on(axis), parts.on(axis));
+    }
+}

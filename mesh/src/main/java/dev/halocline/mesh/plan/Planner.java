@@ -1,0 +1,150 @@
+package dev.halocline.mesh.plan;
+
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Stencil;
+import dev.halocline.mesh.plan.CopyTable.Side;
+import dev.halocline.mesh.plan.GhostSources.Patch;
+import dev.halocline.mesh.plan.SubdomainPlan.Link;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Plans one exchange, a subdomain at a time, in time that does not depend on their number. For one thread. */
+public final class Planner {
+    /** Each message starts at a multiple of this in its buffer, which is the widest access that a device makes. */
+    private static final int MESSAGE_ALIGNMENT = 16;
+
+    private final Decomposition decomposition;
+    private final List<FieldShape> fields;
+    private final List<Integer> messageOrder;
+    private final Map<Ghost, GhostSources> sources = new HashMap<>();
+    private final Map<CopyTable, CopyTable> distinctTables = new HashMap<>();
+
+    public Planner(Decomposition decomposition, List<FieldShape> fields, Stencil stencil) {
+        this.decomposition = decomposition;
+        this.fields = List.copyOf(fields);
+        // With the widest alignment first, every element is aligned and a message needs no padding.
+        messageOrder = IntStream.range(0, fields.size())
+                .boxed()
+                .sorted(Comparator.comparingInt(field -> -fields.get(field).alignment()))
+                .toList();
+        for (FieldShape field : fields) {
+            sources.computeIfAbsent(field.ghost(), ghost -> new GhostSources(decomposition, ghost, stencil));
+        }
+    }
+
+    /**
+     * Plans one subdomain's part. Equal tables are returned as the same object.
+     *
+     * @param copiesLocally says of a neighbour whether the two read each other's fields in place
+     */
+    public SubdomainPlan plan(int subdomain, IntPredicate copiesLocally) {
+        List<Link> links = new ArrayList<>();
+        List<Integer> localNeighbours = new ArrayList<>();
+        List<BoxCopy> pack = new ArrayList<>();
+        List<BoxCopy> unpack = new ArrayList<>();
+        List<BoxCopy> localCopy = new ArrayList<>();
+        long sendOffset = 0;
+        long receiveOffset = 0;
+        for (int neighbour : withinReach(subdomain)) {
+            List<FieldPatch> outgoing = message(subdomain, neighbour);
+            List<FieldPatch> incoming = message(neighbour, subdomain);
+            if (outgoing.isEmpty() && incoming.isEmpty()) {
+                continue;
+            }
+            if (copiesLocally.test(neighbour)) {
+                int message = localNeighbours.size();
+                for (FieldPatch patch : incoming) {
+                    int slot = fields.size() * (message + 1) + patch.field();
+                    localCopy.add(patch.copy(message, patch.inOwner(slot), patch.inReceiver()));
+                }
+                localNeighbours.add(neighbour);
+            } else {
+                long sendBytes = addBuffered(pack, Side.SOURCE, outgoing, links.size(), sendOffset);
+                long receiveBytes = addBuffered(unpack, Side.TARGET, incoming, links.size(), receiveOffset);
+                links.add(new Link(neighbour, sendOffset, sendBytes, receiveOffset, receiveBytes));
+                sendOffset += aligned(sendBytes);
+                receiveOffset += aligned(receiveBytes);
+            }
+        }
+        return new SubdomainPlan(
+                List.copyOf(links),
+                List.copyOf(localNeighbours),
+                table(pack, Side.SOURCE),
+                table(unpack, Side.TARGET),
+                table(localCopy, Side.TARGET));
+    }
+
+    private SortedSet<Integer> withinReach(int subdomain) {
+        SortedSet<Integer> candidates = new TreeSet<>();
+        sources.values().forEach(each -> each.forEachWithinReach(subdomain, candidates::add));
+        return candidates;
+    }
+
+    /** Every field and every box that {@code owner} gives to {@code receiver}, in the order of their message. */
+    private List<FieldPatch> message(int owner, int receiver) {
+        Box ownerBox = decomposition.box(owner);
+        Box receiverBox = decomposition.box(receiver);
+        List<FieldPatch> message = new ArrayList<>();
+        for (int field : messageOrder) {
+            FieldShape shape = fields.get(field);
+            for (Patch patch :
+                    Objects.requireNonNull(sources.get(shape.ghost())).patches(owner, receiver)) {
+                message.add(new FieldPatch(field, patch, shape.layout(ownerBox), shape.layout(receiverBox)));
+            }
+        }
+        return message;
+    }
+
+    /** Adds the copies between the fields and one message in a buffer, and returns the message's size. */
+    private long addBuffered(List<BoxCopy> table, Side fieldSide, List<FieldPatch> patches, int message, long offset) {
+        long bytes = 0;
+        for (FieldPatch patch : patches) {
+            Region packed = patch.packed(fields.size(), offset + bytes);
+            BoxCopy copy = fieldSide == Side.SOURCE
+                    ? patch.copy(message, patch.inOwner(patch.field()), packed)
+                    : patch.copy(message, packed, patch.inReceiver());
+            table.add(copy);
+            bytes += copy.bytes();
+        }
+        return bytes;
+    }
+
+    private CopyTable table(List<BoxCopy> copies, Side scattered) {
+        return distinctTables.computeIfAbsent(new CopyTable(copies, scattered), table -> table);
+    }
+
+    private static long aligned(long bytes) {
+        return Math.ceilDiv(bytes, MESSAGE_ALIGNMENT) * MESSAGE_ALIGNMENT;
+    }
+
+    /** A patch of one field, with the layouts of that field at both ends. */
+    private record FieldPatch(int field, Patch patch, Layout owner, Layout receiver) {
+        Region inOwner(int slot) {
+            return owner.region(slot, patch.source());
+        }
+
+        Region inReceiver() {
+            return receiver.region(field, patch.target());
+        }
+
+        Region packed(int slot, long offset) {
+            Layout dense = new Layout(patch.source(), owner.elementBytes());
+            return new Region(slot, offset, dense.rowStride(), dense.planeStride());
+        }
+
+        BoxCopy copy(int message, Region source, Region target) {
+            Extent size = patch.source().size();
+            return new BoxCopy(message, source, target, (long) size.x() * owner.elementBytes(), size.y(), size.z());
+        }
+    }
+}
