@@ -1,0 +1,90 @@
+package dev.halocline.npy;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Grid;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The array in a file, checked to be a grid of numbers that fills the file exactly.
+ *
+ * @param dataStart the position of the first cell
+ */
+record Header(NpyType type, boolean fortranOrder, int axes, Extent size, long dataStart) {
+    static Header read(InputFile file) {
+        HeaderText text = HeaderText.read(file);
+        NpyType type = NpyType.parse(text.descr()).orElseThrow(() -> file.refusal(adviceOnType(text.descr())));
+        checkShape(file, text.shape());
+        checkLength(file, text, type);
+        List<BigInteger> xFirst = text.shape().reversed();
+        Extent size = new Extent(length(xFirst, 0), length(xFirst, 1), length(xFirst, 2));
+        return new Header(type, text.fortranOrder(), xFirst.size(), size, text.end());
+    }
+
+    /** A shape as Python prints it: {@code (3, 4)}, or {@code (5,)}. */
+    static String tuple(List<? extends Number> shape) {
+        return shape.stream()
+                .map(Number::toString)
+                .collect(Collectors.joining(", ", "(", shape.size() == 1 ? ",)" : ")"));
+    }
+
+    private static int length(List<BigInteger> lengths, int axis) {
+        return axis < lengths.size() ? lengths.get(axis).intValueExact() : 1;
+    }
+
+    private static String adviceOnType(String descr) {
+        String holds = switch (descr.replaceFirst("^[<>|=]?(.).*", "$1")) {
+            case "O" -> "Python objects";
+            case "U", "S" -> "strings";
+            case "M" -> "dates";
+            case "m" -> "time spans";
+            case "V" -> "raw bytes";
+            default -> "an unknown type";
+        };
+        return "holds %s (%s), not numbers. Convert it: numpy.save('new.npy', a.astype('float64'))."
+                .formatted(holds, descr);
+    }
+
+    private static void checkShape(InputFile file, List<BigInteger> shape) {
+        if (shape.isEmpty()) {
+            throw file.refusal("holds a single value with no axes. Save an array of 1 to 3 axes.");
+        }
+        if (shape.size() > 3) {
+            String fewer = shape.stream().filter(n -> !n.equals(BigInteger.ONE)).count() <= 3 ? "a.squeeze()" : "a[0]";
+            throw file.refusal("has %s axes, shape %s, and a grid has at most 3. Save fewer: numpy.save('new.npy', %s)."
+                    .formatted(shape.size(), tuple(shape), fewer));
+        }
+        if (shape.contains(BigInteger.ZERO)) {
+            throw file.refusal("has no cells: its shape is %s. Save an array with at least one cell on each axis."
+                    .formatted(tuple(shape)));
+        }
+        if (shape.stream().anyMatch(n -> n.compareTo(BigInteger.valueOf(Grid.MAX_CELLS_PER_AXIS)) > 0)) {
+            throw file.refusal("has shape %s, and an axis can have at most %s cells. Reshape or split the array."
+                    .formatted(tuple(shape), Grid.MAX_CELLS_PER_AXIS));
+        }
+    }
+
+    private static void checkLength(InputFile file, HeaderText text, NpyType type) {
+        BigInteger promised = text.shape().stream()
+                .reduce(BigInteger.valueOf(type.bytes()), BigInteger::multiply)
+                .add(BigInteger.valueOf(text.end()));
+        if (promised.compareTo(BigInteger.valueOf(file.length())) > 0) {
+            throw file.refusal("is cut short: it has %s bytes, but %s of shape %s needs %s. Copy or save it again."
+                    .formatted(file.length(), type, tuple(text.shape()), promised));
+        }
+        long end = promised.longValueExact();
+        if (end == file.length()) {
+            return;
+        }
+        if (new String(file.peek(end, HeaderText.MAGIC.length()), ISO_8859_1).equals(HeaderText.MAGIC)) {
+            throw file.refusal("holds more than one array, from several numpy.save calls into one open file."
+                    + " Save each array to a file of its own.");
+        }
+        throw file.refusal(
+                "has %s bytes, but its array ends at byte %s: something was appended. Save it again with one numpy.save call."
+                        .formatted(file.length(), end));
+    }
+}
