@@ -1,0 +1,13 @@
+package dev.halocline.config;
+
+/** Where the user wants the fields to live. */
+public enum DeviceChoice {
+    AUTO,
+    CPU,
+    CUDA;
+
+    @Override
+    public String toString() {
+        return Words.of(this);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.halocline.config;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * How and where halos are exchanged.
+ *
+ * @param threads empty for the cores that the process may use
+ * @param localCopy empty where the user did not say
+ * @param timeout empty for none
+ */
+public record Execution(
+        DeviceChoice device,
+        OptionalInt threads,
+        TransportChoice transport,
+        Optional<Boolean> localCopy,
+        double overallocation,
+        Optional<Duration> timeout,
+        MockLink mock) {
+    private static final int MAX_THREADS = 1024;
+    private static final int MAX_OVERALLOCATION = 16;
+
+    public static Execution from(Sources sources) {
+        Execution execution = new Execution(
+                device(sources.get(Key.DEVICE)),
+                sources.find(Key.THREADS).stream()
+                        .mapToInt(threads -> (int) Numbers.whole(threads, 1, MAX_THREADS))
+                        .findFirst(),
+                Words.choice(sources.get(Key.TRANSPORT), TransportChoice.class),
+                sources.find(Key.LOCAL_COPY).map(Words::onOrOff),
+                Numbers.decimal(sources.get(Key.OVERALLOCATION), 1, MAX_OVERALLOCATION),
+                timeout(sources.get(Key.TIMEOUT)),
+                MockLink.from(sources));
+        execution.mock.cause().ifPresent(key -> execution.requireMessagesOnMock(sources.get(key), sources));
+        return execution;
+    }
+
+    private static DeviceChoice device(Setting setting) {
+        // By its letters gpu is nearest to cpu, the opposite of what was meant.
+        if (setting.word().equals("gpu")) {
+            throw Words.unknown(setting, Words.all(DeviceChoice.class), DeviceChoice.CUDA.toString());
+        }
+        return Words.choice(setting, DeviceChoice.class);
+    }
+
+    private static Optional<Duration> timeout(Setting setting) {
+        if (Words.isOff(setting)) {
+            return Optional.empty();
+        }
+        Duration timeout = Durations.parse(setting);
+        if (timeout.isZero()) {
+            throw setting.refused("leaves no time to wait. Use a longer time, or off for no limit.");
+        }
+        return Optional.of(timeout);
+    }
+
+    private void requireMessagesOnMock(Setting link, Sources sources) {
+        if (transport == TransportChoice.DIRECT || transport == TransportChoice.STAGED) {
+            throw link.refused(
+                    "has no effect with %s. Use the mock transport, or leave it out.", sources.describe(Key.TRANSPORT));
+        }
+        if (localCopy.orElse(false)) {
+            throw link.refused(
+                    "has no effect with %s, which sends no messages. Leave one of the two out.",
+                    sources.describe(Key.LOCAL_COPY));
+        }
+    }
+
+    /** Each key with the text that reads back to this record. */
+    public Map<String, String> asSettings() {
+        Canonical settings = new Canonical();
+        settings.put(Key.DEVICE, device);
+        threads.ifPresent(count -> settings.put(Key.THREADS, count));
+        settings.put(Key.TRANSPORT, transport);
+        localCopy.ifPresent(on -> settings.put(Key.LOCAL_COPY, on ? "on" : "off"));
+        settings.put(Key.OVERALLOCATION, overallocation);
+        settings.put(Key.TIMEOUT, timeout.map(Durations::text).orElse("off"));
+        mock.addTo(settings);
+        return settings.toMap();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.halocline.config;
+
+import dev.halocline.mesh.RefusedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the key that a user's name means, whatever its letter case and whatever joins its words. */
+final class KeyNames {
+    /** The object that holds our keys in a shared file, and the prefix of our system properties. */
+    static final String NAMESPACE = "halocline";
+
+    private KeyNames() {}
+
+    static Optional<Key> find(String name) {
+        return Stream.of(Key.values())
+                .filter(key -> Spelling.bare(key.key()).equals(Spelling.bare(name)))
+                .findFirst();
+    }
+
+    /** @param subject the name and its place, to begin a refusal */
+    static Key require(String name, String subject) {
+        return find(name)
+                .orElseThrow(() -> new RefusedException(
+                        "%s is not a setting. Did you mean %s?".formatted(subject, nearest(name))));
+    }
+
+    private static String nearest(String name) {
+        List<String> valid = new ArrayList<>();
+        for (Key key : Key.values()) {
+            valid.add(key.key());
+            // In haloclin.grid it is the wrapper that is misspelt.
+            if (name.contains(".")) {
+                valid.add(NAMESPACE + "." + key.key());
+            }
+        }
+        return Spelling.nearest(name, valid);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.halocline.config;
+
+/** What the user wants to carry the halos. */
+public enum TransportChoice {
+    AUTO,
+    MOCK,
+    DIRECT,
+    STAGED;
+
+    @Override
+    public String toString() {
+        return Words.of(this);
+    }
+}

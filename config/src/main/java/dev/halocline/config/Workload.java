@@ -1,0 +1,64 @@
+package dev.halocline.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What a measurement exchanges, for how long, and where its figures go.
+ *
+ * @param warmup the untimed cycles; empty to go by time
+ * @param report as typed, so a relative path starts at the working folder
+ */
+public record Workload(int vars, ValueType type, Length length, OptionalLong warmup, Optional<Path> report) {
+    private static final int MAX_VARS = 1000;
+    private static final long MAX_CYCLES = 1_000_000_000_000L;
+
+    public static Workload from(Sources sources) {
+        return new Workload(
+                (int) Numbers.whole(sources.get(Key.VARS), 1, MAX_VARS),
+                type(sources.get(Key.TYPE)),
+                length(sources),
+                sources.find(Key.WARMUP).stream()
+                        .mapToLong(warmup -> Numbers.whole(warmup, 0, MAX_CYCLES))
+                        .findFirst(),
+                OutputPaths.parse(sources.get(Key.REPORT)));
+    }
+
+    private static ValueType type(Setting setting) {
+        String word =
+                setting.word().replace("double", "f64").replace("float", "f").replace("int", "i");
+        return Words.find(word, ValueType.class).orElseThrow(() -> Words.unknown(setting, Words.all(ValueType.class)));
+    }
+
+    private static Length length(Sources sources) {
+        if (!sources.has(Key.DURATION)) {
+            return new Length.Cycles(Numbers.whole(sources.get(Key.CYCLES), 1, MAX_CYCLES));
+        }
+        Setting setting = sources.get(Key.DURATION);
+        if (sources.has(Key.CYCLES)) {
+            throw setting.refused("cannot be used with %s. Leave one of the two out.", sources.describe(Key.CYCLES));
+        }
+        Duration duration = Durations.parse(setting);
+        if (duration.isZero()) {
+            throw setting.refused("leaves no time to run. Use a longer time, such as 30s.");
+        }
+        return new Length.Time(duration);
+    }
+
+    /** Each key with the text that reads back to this record. */
+    public Map<String, String> asSettings() {
+        Canonical settings = new Canonical();
+        settings.put(Key.VARS, vars);
+        settings.put(Key.TYPE, type);
+        switch (length) {
+            case Length.Cycles(long count) -> settings.put(Key.CYCLES, count);
+            case Length.Time(Duration duration) -> settings.put(Key.DURATION, Durations.text(duration));
+        }
+        warmup.ifPresent(count -> settings.put(Key.WARMUP, count));
+        report.ifPresent(path -> settings.put(Key.REPORT, path));
+        return settings.toMap();
+    }
+}
