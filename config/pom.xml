@@ -20,4 +20,21 @@
       <artifactId>config</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <!-- Tests read the samples and the manual from the class path, because they also run without a checkout. -->
+    <testResources>
+      <testResource>
+        <directory>samples</directory>
+        <targetPath>samples</targetPath>
+      </testResource>
+      <testResource>
+        <directory>../docs</directory>
+        <targetPath>docs</targetPath>
+        <includes>
+          <include>settings.md</include>
+        </includes>
+      </testResource>
+    </testResources>
+  </build>
 </project>

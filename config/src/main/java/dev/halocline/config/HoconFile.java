@@ -1,6 +1,7 @@
 package dev.halocline.config;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigIncludeContext;
 import com.typesafe.config.ConfigIncluder;
@@ -53,7 +54,12 @@ final class HoconFile implements ConfigIncluder, ConfigIncluderFile, ConfigInclu
                 .setSyntax(ConfigSyntax.CONF)
                 .setOriginDescription(file.toString())
                 .setIncluder(this);
-        return ConfigFactory.parseString(String.join("\n", lines()), options);
+        List<String> lines = lines();
+        try {
+            return ConfigFactory.parseString(String.join("\n", lines), options);
+        } catch (ConfigException e) {
+            throw SyntaxError.explain(file, lines, e);
+        }
     }
 
     private List<String> lines() {

@@ -3,6 +3,7 @@ package dev.halocline.config;
 import dev.halocline.mesh.RefusedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -12,6 +13,11 @@ final class KeyNames {
     static final String NAMESPACE = "halocline";
 
     private KeyNames() {}
+
+    /** Whether a dotted path is the namespace, or lies in it. */
+    static boolean isWrapped(String path) {
+        return (path.toLowerCase(Locale.ROOT) + ".").startsWith(NAMESPACE + ".");
+    }
 
     static Optional<Key> find(String name) {
         return Stream.of(Key.values())
@@ -31,7 +37,7 @@ final class KeyNames {
         for (Key key : Key.values()) {
             valid.add(key.key());
             // In haloclin.grid it is the wrapper that is misspelt.
-            if (name.contains(".")) {
+            if (name.contains(".") && !isWrapped(name)) {
                 valid.add(NAMESPACE + "." + key.key());
             }
         }

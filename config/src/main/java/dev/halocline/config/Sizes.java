@@ -16,7 +16,8 @@ final class Sizes {
 
     /** One to three counts, none above {@code most}. */
     static int[] counts(Setting setting, int most) {
-        String text = setting.items();
+        // Scripts that write JSON often give whole numbers as 64.0.
+        String text = setting.items().replaceAll("\\.0(?![\\d.])", "");
         if (!SHAPE.matcher(text).matches()) {
             throw setting.refused(
                     "is not a size. Use 1 to 3 whole numbers in plain digits, joined by x, such as %s.",

@@ -1,0 +1,45 @@
+package dev.halocline.config;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.halocline.mesh.RefusedException;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** Settings as a user types them. */
+final class Typed {
+    private Typed() {}
+
+    /** Reads a line such as {@code --grid 8 x 8 --ghost 2}; a value runs up to the next flag. */
+    static Sources flags(String line) {
+        return flags(Sources.none(), line);
+    }
+
+    static Sources flags(Sources below, String line) {
+        Sources sources = below;
+        for (String flag : line.substring(2).split(" --", -1)) {
+            String[] parts = flag.split(" ", 2);
+            sources = sources.withFlag(KeyNames.find(parts[0]).orElseThrow(), parts[1]);
+        }
+        return sources;
+    }
+
+    static Sources program(Map<String, String> settings) {
+        Sources sources = Sources.none();
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            sources = sources.withProgram(setting.getKey(), setting.getValue());
+        }
+        return sources;
+    }
+
+    /** Everything that a run in one process reads. */
+    static List<Object> readAll(Sources sources) {
+        Halo halo = Halo.from(sources);
+        return List.of(halo, Split.of(sources, halo.grid(), 1), Execution.from(sources), Workload.from(sources));
+    }
+
+    static void assertRefused(ThrowingCallable call, String... parts) {
+        assertThatThrownBy(call).isInstanceOf(RefusedException.class).hasMessageContainingAll(parts);
+    }
+}
