@@ -19,10 +19,10 @@ download() {
   {
     flock 8
     downloaded "$name" && return
-    say "getting $* from conda-forge, into $downloads/$name"
+    say "getting $name from conda-forge, into $downloads/$name"
     # An environment records its own path, so it cannot be made elsewhere and then renamed.
     rm -rf "${downloads:?}/$name"
-    quietly "the download of $*" \
+    quietly "the download of $name" \
       "$client" create --yes --quiet --prefix "$downloads/$name" --override-channels --channel conda-forge "$@"
     : >"$downloads/$name/.complete"
   } 8>>"$downloads/$name.lock"

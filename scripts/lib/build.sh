@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Builds from a fresh copy of the sources, so that no class outlives its source file and a developer's own
+# target folders are left alone. Needs messages.sh and toolchain.sh.
+
+# Lists what the command is built from, below the current folder.
+main_sources() {
+  local module paths=(pom.xml .mvn)
+  for module in */pom.xml; do
+    paths+=("$module")
+    [[ -d ${module%/*}/src/main ]] && paths+=("${module%/*}/src/main")
+  done
+  find -L "${paths[@]}" -type f -print0
+}
+
+# Prints one name for the paths and contents of the listed files. Times would miss a return to older files.
+digest() {
+  local sum
+  sum=$(LC_ALL=C sort -z | xargs -0 sha256sum -- | sha256sum)
+  echo "${sum:0:16}"
+}
+
+# copy_sources CHECKOUT COPY LISTER: LISTER is main_sources or a function like it.
+copy_sources() (
+  rm -rf "$2"
+  mkdir -p "$2"
+  cd "$1" || exit
+  "$3" | xargs -0 cp --parents --dereference --no-preserve=mode --target-directory "$2" --
+)
+
+# maven_in COPY ARGUMENT...
+maven_in() (
+  cd "$1" || exit
+  # A build is over before the optimising compiler pays off.
+  export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}"
+  quietly "the build" "${maven:?}" --batch-mode --no-transfer-progress "${@:2}"
+)
+
+# build_jars COPY ARGUMENT...: leaves all that the command needs to run in COPY/cli/target/lib.
+build_jars() {
+  maven_in "$1" package "${@:2}"
+  cp "$1"/cli/target/halocline-cli-*.jar "$1/cli/target/lib/"
+}

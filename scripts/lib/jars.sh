@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Keeps each build's jars in a folder of their own, .build/jars/DIGEST, which never changes once it is there.
+# A running copy holds a shared lock on its folder's file "in-use". Needs build.sh and what that needs.
+
+# Sets $jars to FOLDER and holds it until this process ends, also across exec. Fails if it is not there.
+hold_jars() {
+  { exec 9<"$1/in-use"; } 2>/dev/null || return
+  # A file system without locks can still run a finished build.
+  flock --shared 9 2>/dev/null || true
+  # It may have been pruned just before the lock.
+  [[ $1/in-use -ef /dev/fd/9 ]] || return
+  # shellcheck disable=SC2034 # the caller's result
+  jars=$1
+}
+
+# prune_jars FOLDER BIN: moves the builds that nobody holds to BIN, so that none is ever seen half deleted.
+prune_jars() {
+  local folder
+  for folder in "$1"/*/; do
+    # NFS grants an exclusive lock only on a file that is open for writing.
+    { flock --nonblock 8 && mv "$folder" "$2"; } 2>/dev/null 8>>"$folder/in-use" || true
+  done
+}
+
+publish_jars() {
+  local checkout=$1 copy=$1/.build/sources folder
+  copy_sources "$checkout" "$copy" main_sources
+  # Named after the copy, since the checkout may have been edited in the meantime.
+  folder=$checkout/.build/jars/$(cd "$copy" && main_sources | digest)
+  if ! hold_jars "$folder"; then
+    require_maven
+    say "building; this happens once after each change to the sources"
+    build_jars "$copy" -Dmaven.test.skip=true
+    : >"$copy/cli/target/lib/in-use"
+    rm -rf "$folder"
+    mv "$copy/cli/target/lib" "$folder"
+    hold_jars "$folder"
+    prune_jars "$checkout/.build/jars" "$copy"
+  fi
+  rm -rf "$copy"
+}
+
+# Sets $jars to a folder with the jars of the sources now in CHECKOUT.
+require_jars() {
+  local folder
+  folder=$1/.build/jars/$(cd "$1" && main_sources | digest)
+  hold_jars "$folder" && return
+  { mkdir -p "$1/.build/jars" && : >>"$1/.build/lock"; } 2>/dev/null ||
+    refuse "the sources need a build, but $1/.build cannot be written. Run it once as the checkout's owner, or use a copy."
+  {
+    flock 7
+    hold_jars "$folder" || publish_jars "$1"
+  } 7>>"$1/.build/lock"
+}

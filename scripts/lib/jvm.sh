@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# How every Halocline JVM starts, from a checkout and from a bundle.
+
+# The JVM decodes arguments and file names by the locale, and loses accents under one that is C or not installed.
+export LC_ALL=C.UTF-8
+
+jvm_flags=(
+  --enable-native-access=ALL-UNNAMED
+  # Akka 2.6 is built on sun.misc.Unsafe.
+  --sun-misc-unsafe-memory-access=allow
+  # Fields live off the heap. Left alone, the JVM would size the heap by the host's memory and fill it with
+  # garbage; this one starts small, and grows only with what is alive, up to a quarter of that memory.
+  -XX:+UseSerialGC -Xms64m -Xmn32m
+  # The counters are a mapped file in /tmp, whose write-back can stall a collection.
+  -XX:-UsePerfData
+  # The JVM's own warnings would go to standard output.
+  -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr
+)
+
+# Sets the array $java to the command that starts the JVM in HOME, with the user's flags last so that they win.
+java_command() {
+  local user_flags
+  read -ra user_flags <<<"${HALOCLINE_JAVA_OPTS:+${HALOCLINE_JAVA_OPTS//$'\n'/ }}"
+  java=("$1/bin/java" "${jvm_flags[@]}" "${user_flags[@]}")
+}
+
+# exec_halocline JAVA_HOME JAR_FOLDER ARGUMENT...: the JVM takes over this process, and so gets its signals.
+exec_halocline() {
+  java_command "$1"
+  exec "${java[@]}" -cp "$2/*" dev.halocline.cli.Halocline "${@:3}"
+}
