@@ -23,6 +23,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The last Akka under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
@@ -143,7 +144,6 @@
           <showWarnings>true</showWarnings>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-classfile</arg>
-            <arg>-Werror</arg>
           </compilerArgs>
         </configuration>
       </plugin>

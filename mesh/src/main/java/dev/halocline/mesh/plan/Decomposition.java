@@ -89,10 +89,9 @@ public record Decomposition(Grid grid, Extent parts) {
 
     /** The cells on one face of every subdomain along each axis, summed. */
     static double surface(Grid grid, Extent parts) {
-        long cells = grid.size().product();
+        double cells = (double) grid.size().product();
         return Axis.ALL.stream()
-                .mapToDouble(
-                        axis -> parts.on(axis) * (double) (cells / grid.size().on(axis)))
+                .mapToDouble(axis -> parts.on(axis) * (cells / grid.size().on(axis)))
                 .sum();
     }
 

@@ -12,8 +12,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -84,8 +84,8 @@ public final class Planner {
                 table(localCopy, Side.TARGET));
     }
 
-    private SortedSet<Integer> withinReach(int subdomain) {
-        SortedSet<Integer> candidates = new TreeSet<>();
+    private NavigableSet<Integer> withinReach(int subdomain) {
+        NavigableSet<Integer> candidates = new TreeSet<>();
         sources.values().forEach(each -> each.forEachWithinReach(subdomain, candidates::add));
         return candidates;
     }
