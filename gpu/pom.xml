@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.halocline</groupId>
-      <artifactId>halocline-mesh</artifactId>
+      <artifactId>halocline-config</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jcuda</groupId>

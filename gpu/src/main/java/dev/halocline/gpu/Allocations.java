@@ -1,0 +1,42 @@
+package dev.halocline.gpu;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The ledger of one device's memory: every allocation passes through it. Any thread may call it. */
+public final class Allocations {
+    private final Set<Memory> live = new HashSet<>();
+    private final Map<MemoryKind, Long> counts = new EnumMap<>(MemoryKind.class);
+    private final Map<MemoryKind, Long> liveBytes = new EnumMap<>(MemoryKind.class);
+
+    public synchronized Memory add(Memory memory) {
+        live.add(memory);
+        counts.merge(memory.kind(), 1L, Long::sum);
+        liveBytes.merge(memory.kind(), memory.bytes(), Long::sum);
+        return memory;
+    }
+
+    public synchronized void remove(Memory memory) {
+        if (!live.remove(memory)) {
+            throw new IllegalArgumentException(memory + " is not a live allocation of this device");
+        }
+        liveBytes.merge(memory.kind(), -memory.bytes(), Long::sum);
+    }
+
+    public synchronized List<Memory> live() {
+        return new ArrayList<>(live);
+    }
+
+    /** How many allocations there have been, freed ones included. */
+    public synchronized long count(MemoryKind kind) {
+        return counts.getOrDefault(kind, 0L);
+    }
+
+    public synchronized long liveBytes(MemoryKind kind) {
+        return liveBytes.getOrDefault(kind, 0L);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.halocline.gpu;
+
+import dev.halocline.mesh.plan.CopyTable;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Where fields live and copies run. Any thread may call it, once that thread has called {@link #attachThread}.
+ * Everything that a device makes lasts until the device is closed.
+ */
+public interface Device extends AutoCloseable {
+    /** Whether work runs apart from the calling thread, on memory that the host cannot read. */
+    boolean isGpu();
+
+    /** The model, for people. */
+    String name();
+
+    /** Lets the calling thread use the device. */
+    void attachThread();
+
+    /** How much more {@link #allocate} can give. */
+    long freeBytes();
+
+    /** The device's own memory, zeroed and aligned to at least 16 bytes. */
+    Memory allocate(long bytes);
+
+    /** Host memory that the device copies to and from at full speed, zeroed and aligned to at least 16 bytes. */
+    Memory allocateStaging(long bytes);
+
+    /** Frees a whole allocation early. No queued work may still use it. */
+    void free(Memory memory);
+
+    /** What has been allocated so far. */
+    Allocations allocations();
+
+    /** Shows memory that {@link MemoryKind#hostCanRead the host can read}. The view dies with the device. */
+    MemorySegment view(Memory memory);
+
+    Stream stream(Stream.Priority priority);
+
+    Event event();
+
+    /** Makes a table ready to run. The result may be shared by any number of streams. */
+    PreparedTable prepare(CopyTable table);
+
+    /** Loads a user's kernel, or refuses: the PTX is faulty, it has no such entry, or this is not a GPU. */
+    Kernel kernel(String ptx, String entry);
+
+    /** Waits for queued work, and frees everything. No other thread may still be using the device. */
+    @Override
+    void close();
+}

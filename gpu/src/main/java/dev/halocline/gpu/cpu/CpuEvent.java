@@ -1,0 +1,22 @@
+package dev.halocline.gpu.cpu;
+
+import dev.halocline.gpu.Event;
+
+/** The moment at which it was recorded: on the CPU, all earlier work is done by then. */
+final class CpuEvent implements Event {
+    private long nanoTime;
+
+    void recordNow() {
+        nanoTime = System.nanoTime();
+    }
+
+    @Override
+    public boolean isDone() {
+        return true;
+    }
+
+    @Override
+    public long nanosSince(Event earlier) {
+        return nanoTime - ((CpuEvent) earlier).nanoTime;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.halocline.gpu.cpu;
+
+import dev.halocline.gpu.Blocks;
+import dev.halocline.gpu.Event;
+import dev.halocline.gpu.Kernel;
+import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.Stream;
+import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.List;
+
+/** Does each piece of work on the calling thread, before the call returns, and so has no state. */
+final class CpuStream implements Stream {
+    @Override
+    public void copy(PreparedTable table, long[] slots, BitSet messages) {
+        ((CpuTable) table).run(slots, messages);
+    }
+
+    @Override
+    public void copy(Memory source, Memory target) {
+        segment(target).copyFrom(segment(source));
+    }
+
+    @Override
+    public void launch(Kernel kernel, Blocks blocks, List<byte[]> arguments) {
+        throw new IllegalArgumentException("The CPU cannot run the GPU kernel " + kernel.name());
+    }
+
+    @Override
+    public void download(Memory source, MemorySegment target) {
+        target.copyFrom(segment(source));
+    }
+
+    @Override
+    public void upload(MemorySegment source, Memory target) {
+        segment(target).copyFrom(source);
+    }
+
+    @Override
+    public void record(Event event) {
+        ((CpuEvent) event).recordNow();
+    }
+
+    @Override
+    public void await(Event event) {}
+
+    @Override
+    public boolean isIdle() {
+        return true;
+    }
+
+    private static MemorySegment segment(Memory memory) {
+        return HostMemory.ALL.asSlice(memory.address(), memory.bytes());
+    }
+}

@@ -1,0 +1,39 @@
+package dev.halocline.gpu.cuda;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/** The two entries of copy.cu, which differ only in how many routes their parameter holds. */
+record CopyKernels(CudaKernel few, CudaKernel many) {
+    static final int THREADS = 256;
+    static final int UNITS_PER_TILE = 4 * THREADS;
+    static final int ROUTE_BYTES = 2 * Long.BYTES;
+
+    static String ptx() {
+        try (InputStream text = Objects.requireNonNull(CopyKernels.class.getResourceAsStream("copy.ptx"))) {
+            return new String(text.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static CopyKernels in(CudaModule module) {
+        return new CopyKernels(module.kernel("copy_few_routes"), module.kernel("copy_many_routes"));
+    }
+
+    int maxRoutes() {
+        return routeBytes(many) / ROUTE_BYTES;
+    }
+
+    /** The entry with the smaller parameter that holds this many routes, since a launch copies all of it. */
+    CudaKernel holding(int routes) {
+        return routes <= routeBytes(few) / ROUTE_BYTES ? few : many;
+    }
+
+    static int routeBytes(CudaKernel kernel) {
+        return kernel.parameterBytes().getLast();
+    }
+}

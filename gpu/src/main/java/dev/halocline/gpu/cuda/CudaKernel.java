@@ -1,0 +1,7 @@
+package dev.halocline.gpu.cuda;
+
+import dev.halocline.gpu.Kernel;
+import java.util.List;
+import jcuda.driver.CUfunction;
+
+record CudaKernel(String name, List<Integer> parameterBytes, CUfunction handle) implements Kernel {}

@@ -1,0 +1,88 @@
+package dev.halocline.gpu.cuda;
+
+import dev.halocline.gpu.DeviceException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+
+/** Starts the NVIDIA driver, and checks what its calls return. */
+final class Driver {
+    private static final String TEMPORARY_FOLDER = "java.io.tmpdir";
+    private static final int OLDEST_VERSION = 12_000;
+
+    private static boolean started;
+
+    private Driver() {}
+
+    /** Loads JCuda and initialises the driver, or says in a clause why that cannot be done. */
+    @SuppressWarnings("restricted")
+    static synchronized void start() {
+        if (started) {
+            return;
+        }
+        try {
+            SymbolLookup.libraryLookup("libcuda.so.1", Arena.global());
+        } catch (IllegalArgumentException e) {
+            throw new DeviceException("the NVIDIA driver (libcuda.so.1) is not installed", e);
+        }
+        try {
+            loadNatives();
+        } catch (IOException | LinkageError e) {
+            throw new DeviceException(
+                    "JCuda's native library did not load (it needs x86-64, and a java.io.tmpdir that allows programs)",
+                    e);
+        }
+        check(JCudaDriver.cuInit(0), "starting the driver");
+        int[] version = {0};
+        check(JCudaDriver.cuDriverGetVersion(version), "asking for the driver's version");
+        if (version[0] < OLDEST_VERSION) {
+            throw new DeviceException(
+                    "the driver is for CUDA %d, and 12 is the oldest that works".formatted(version[0] / 1000));
+        }
+        started = true;
+    }
+
+    /**
+     * JCuda unpacks its library to one fixed name in the temporary folder, and loads whatever it finds there: another
+     * rank's half-written file, or another user's. So for that moment it gets a folder of its own.
+     */
+    private static void loadNatives() throws IOException {
+        Path folder = Files.createTempDirectory("halocline-jcuda");
+        String usual = System.setProperty(TEMPORARY_FOLDER, folder.toString());
+        try {
+            // With exceptions on, JCuda would also throw for an event that is merely not done yet.
+            JCudaDriver.setExceptionsEnabled(false);
+        } finally {
+            System.setProperty(TEMPORARY_FOLDER, usual);
+            try (Stream<Path> unpacked = Files.list(folder)) {
+                for (Path file : unpacked.toList()) {
+                    Files.delete(file);
+                }
+            }
+            Files.delete(folder);
+        }
+    }
+
+    static void check(int result, String doing) {
+        if (result != CUresult.CUDA_SUCCESS) {
+            String[] words = {"unknown error"};
+            JCudaDriver.cuGetErrorString(result, words);
+            throw new DeviceException(
+                    "CUDA reported \"%s\" (%s) while %s".formatted(words[0], CUresult.stringFor(result), doing));
+        }
+    }
+
+    /** Reads the answer to a query, which may also report the failure of any earlier work. */
+    static boolean isDone(int result) {
+        if (result == CUresult.CUDA_ERROR_NOT_READY) {
+            return false;
+        }
+        check(result, "running queued work");
+        return true;
+    }
+}

@@ -1,0 +1,81 @@
+// The one kernel behind pack, unpack, local copy and mock delivery. Each block copies one tile.
+// After a change, run scripts/build-ptx. CudaTable and CopyKernels mirror the layouts and sizes here.
+
+constexpr int THREADS = 256;
+constexpr int UNITS_PER_THREAD = 4;
+
+struct Region {
+  long long offset, rowStride, planeStride;
+};
+
+// A box of at most THREADS * UNITS_PER_THREAD units, each of 1, 2, 4, 8 or 16 bytes.
+struct alignas(16) Tile {
+  Region source, target;
+  unsigned short rowUnits, rows, units, unitBytes;
+  long long route;
+};
+static_assert(sizeof(Tile) == 64, "CudaTable writes 64 bytes for each tile");
+
+// The addresses that a tile's offsets start from. Both are null if its message is not in this launch.
+struct Route {
+  const char* source;
+  char* target;
+};
+
+template <int N>
+struct Routes {
+  Route route[N];
+};
+
+// n / d, given 1 / d. For numbers as small as a tile's this is exact, at a tenth of the instructions.
+__device__ inline int quotient(int n, float reciprocal) { return (int)((n + 0.5f) * reciprocal); }
+
+template <typename Unit>
+__device__ inline void copyUnits(const Tile& tile, Route route) {
+  const float perRow = __fdividef(1.0f, tile.rowUnits);
+  const float perPlane = __fdividef(1.0f, tile.rows);
+  Unit value[UNITS_PER_THREAD];
+  long long to[UNITS_PER_THREAD];
+
+  // All loads are in flight before the first store waits for one.
+#pragma unroll
+  for (int i = 0; i < UNITS_PER_THREAD; i++) {
+    const int unit = threadIdx.x + i * THREADS;
+    if (unit < tile.units) {
+      const int line = quotient(unit, perRow);
+      const int plane = quotient(line, perPlane);
+      const int row = line - plane * tile.rows;
+      const int inRow = (unit - line * tile.rowUnits) * (int)sizeof(Unit);
+      const long long from = tile.source.offset + plane * tile.source.planeStride + row * tile.source.rowStride + inRow;
+      to[i] = tile.target.offset + plane * tile.target.planeStride + row * tile.target.rowStride + inRow;
+      value[i] = *(const Unit*)(route.source + from);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < UNITS_PER_THREAD; i++) {
+    if (threadIdx.x + i * THREADS < tile.units) *(Unit*)(route.target + to[i]) = value[i];
+  }
+}
+
+template <int N>
+__device__ inline void copyTile(const Tile* __restrict__ tiles, const Routes<N>& routes) {
+  const Tile tile = tiles[blockIdx.x];
+  const Route route = routes.route[tile.route];
+  if (route.source == nullptr) return;
+  switch (tile.unitBytes) {
+    case 16: copyUnits<uint4>(tile, route); break;
+    case 8: copyUnits<unsigned long long>(tile, route); break;
+    case 4: copyUnits<unsigned>(tile, route); break;
+    case 2: copyUnits<unsigned short>(tile, route); break;
+    default: copyUnits<unsigned char>(tile, route);
+  }
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) copy_few_routes(const Tile* __restrict__ tiles, const Routes<32> routes) {
+  copyTile(tiles, routes);
+}
+
+// As many routes as fit CUDA's 4 KiB of parameters.
+extern "C" __global__ void __launch_bounds__(THREADS) copy_many_routes(const Tile* __restrict__ tiles, const Routes<255> routes) {
+  copyTile(tiles, routes);
+}
