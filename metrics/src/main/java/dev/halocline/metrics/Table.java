@@ -1,0 +1,71 @@
+package dev.halocline.metrics;
+
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.plan.Decomposition;
+import java.util.Locale;
+
+/** A domain's set-up and figures as text for a terminal. */
+public final class Table {
+    private Table() {}
+
+    public static String of(Setup setup) {
+        Decomposition decomposition = setup.decomposition();
+        Grid grid = decomposition.grid();
+        return String.format(
+                Locale.ROOT,
+                """
+                grid       %s in %s (%s), %s
+                device     %s, %s (%s)
+                transport  %s (%s), local copy %s
+                """,
+                grid,
+                count(decomposition.count(), "subdomain"),
+                decomposition.parts().toString(grid.axes()),
+                count(setup.threads(), "thread"),
+                setup.device().name(),
+                setup.deviceModel(),
+                setup.device().reason(),
+                setup.transport().name(),
+                setup.transport().reason(),
+                setup.localCopy() ? "on" : "off");
+    }
+
+    public static String of(Figures figures) {
+        StringBuilder table = new StringBuilder(String.format(
+                Locale.ROOT,
+                "%-10s %10s %11s %11s %11s %11s\n",
+                "phase",
+                "count",
+                "mean us",
+                "p50 us",
+                "p99 us",
+                "max us"));
+        figures.phases().forEach((phase, latency) -> table.append(row(phase.toString(), latency)));
+        Counts counts = figures.counts();
+        return table.append(row("exchange", figures.exchange()))
+                .append(String.format(
+                        Locale.ROOT,
+                        "\nEach cycle fills %,d bytes of ghosts, at %.2f GB/s, and sends %s.\n",
+                        figures.perCycle(counts.ghostBytes()),
+                        figures.ghostBytesPerSecond() / 1e9,
+                        count(figures.perCycle(counts.messages()), "message")))
+                .toString();
+    }
+
+    /** A number with its noun, such as {@code 1 cycle} or {@code 2,000 cycles}. */
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    private static String row(String name, Latency latency) {
+        return String.format(
+                Locale.ROOT,
+                "%-10s %10d %11.1f %11.1f %11.1f %11.1f\n",
+                name,
+                latency.count(),
+                latency.mean(),
+                latency.p50(),
+                latency.p99(),
+                latency.max());
+    }
+}
