@@ -1,0 +1,77 @@
+package dev.halocline.transport.mock;
+
+import dev.halocline.gpu.Event;
+import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.Stopwatch;
+import dev.halocline.mesh.plan.BoxCopy;
+import dev.halocline.mesh.plan.CopyTable;
+import dev.halocline.transport.Port;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One port's side of a mock channel. Each bit set is over the port's links. */
+final class Mailbox {
+    final int index;
+    final Port port;
+    final Stopwatch stopwatch;
+    final PreparedTable delivery;
+
+    /** For each link, the neighbour's mailbox, and the number of the link back among the neighbour's links. */
+    final Mailbox[] peers;
+
+    final int[] linksBack;
+
+    /** Slot {@code 2 * i} is where link {@code i}'s message comes from, and the next slot is where it goes. */
+    final long[] slots;
+
+    /** Messages that a neighbour has sent. One may be for the next turn, and then stays here until that starts. */
+    final BitSet offered = new BitSet();
+
+    /** Messages that this turn still needs. */
+    final BitSet expected = new BitSet();
+
+    /** Messages that the device is copying. */
+    final BitSet copying = new BitSet();
+
+    long turn = -1;
+    Event packed;
+    int unsent;
+    boolean active;
+
+    /** When a delaying link saw this turn's messages leave. */
+    long departure;
+
+    boolean departed;
+
+    Mailbox(int index, Port port, Stopwatch stopwatch, PreparedTable delivery) {
+        this.index = index;
+        this.port = port;
+        this.stopwatch = stopwatch;
+        this.delivery = delivery;
+        packed = stopwatch.end();
+        peers = new Mailbox[port.links().size()];
+        linksBack = new int[peers.length];
+        slots = new long[2 * peers.length];
+    }
+
+    /** The copies that fill a port's receive buffers. */
+    static CopyTable deliveryTable(Port port) {
+        List<BoxCopy> copies = IntStream.range(0, port.links().size())
+                .mapToObj(link -> BoxCopy.contiguous(
+                        link,
+                        2 * link,
+                        2 * link + 1,
+                        port.links().get(link).receive().bytes()))
+                .toList();
+        return new CopyTable(copies, CopyTable.Side.TARGET);
+    }
+
+    void connect(int link, Mailbox peer) {
+        int back = peer.port.linkTo(port.subdomain());
+        peers[link] = peer;
+        linksBack[link] = back;
+        slots[2 * link] = peer.port.links().get(back).send().address();
+        slots[2 * link + 1] = port.links().get(link).receive().address();
+    }
+}

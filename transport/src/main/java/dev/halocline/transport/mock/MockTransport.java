@@ -1,0 +1,31 @@
+package dev.halocline.transport.mock;
+
+import dev.halocline.config.MockLink;
+import dev.halocline.gpu.Device;
+import dev.halocline.metrics.Meters;
+import dev.halocline.transport.Channel;
+import dev.halocline.transport.Port;
+import dev.halocline.transport.Transport;
+import java.util.List;
+
+/** Copies each message from its send buffer to its receive buffer, on the device, inside this process. */
+public final class MockTransport implements Transport {
+    private final Device device;
+    private final MockLink link;
+    private final Meters meters;
+
+    public MockTransport(Device device, MockLink link, Meters meters) {
+        this.device = device;
+        this.link = link;
+        this.meters = meters;
+    }
+
+    @Override
+    public Channel open(List<Port> ports, Channel.Listener listener) {
+        return new MockChannel(device, ports, new LinkModel(link, ports), meters, listener);
+    }
+
+    /** All that the channels hold belongs to the device. */
+    @Override
+    public void close() {}
+}
