@@ -1,0 +1,12 @@
+package dev.halocline;
+
+import java.util.List;
+
+/**
+ * A plan for filling the ghosts of some fields from the cells' owners, with the buffers that it needs. Ghosts beyond an
+ * edge that is not periodic are left as they are.
+ */
+public interface Exchange {
+    /** {@return the fields whose ghosts it fills} */
+    List<Field> fields();
+}

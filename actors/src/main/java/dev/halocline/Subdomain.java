@@ -1,0 +1,56 @@
+package dev.halocline;
+
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import java.lang.foreign.MemorySegment;
+
+/** One subdomain, as a callback sees it. It and its views may be used only during that call, on that thread. */
+public interface Subdomain {
+    /** {@return its number, from 0, counting along x first} */
+    int index();
+
+    /** {@return how many subdomains lie before it along each axis} */
+    Extent position();
+
+    /** {@return the cells that it owns} */
+    Box box();
+
+    /** {@return how many steps it has completed since the domain was opened} */
+    long step();
+
+    /**
+     * {@return its part of a field, with the ghosts}
+     *
+     * @param field the field
+     */
+    View view(Field field);
+
+    /**
+     * Copies its part of a field, with the ghosts, or its scratch memory, out of the device, after the kernels that it
+     * has launched.
+     *
+     * @param storage what to read
+     * @param target where to, of exactly that size
+     */
+    void read(Storage storage, MemorySegment target);
+
+    /**
+     * The reverse of {@link #read}.
+     *
+     * @param storage what to write
+     * @param source where from, of exactly that size
+     */
+    void write(Storage storage, MemorySegment source);
+
+    /**
+     * Queues a kernel on the subdomain's stream. Later stages see what it writes.
+     *
+     * @param kernel the kernel
+     * @param blocks the blocks along each axis
+     * @param threads the threads of each block
+     * @param arguments one for each parameter: a {@code byte}, {@code short}, {@code int}, {@code long}, {@code float}
+     *     or {@code double}; a {@link Storage}, for a pointer to the start of this subdomain's piece; or a {@link Box},
+     *     for a {@code struct { int x0, y0, z0, x1, y1, z1; }}
+     */
+    void launch(Kernel kernel, Extent blocks, Extent threads, Object... arguments);
+}

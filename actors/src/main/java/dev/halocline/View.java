@@ -1,0 +1,113 @@
+package dev.halocline;
+
+import dev.halocline.mesh.Box;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * One subdomain's part of a field, ghosts included, indexed by the grid's coordinates. On a GPU it gives the address
+ * and the layout, and refuses to read or write cells. The typed methods refuse a field of another type.
+ */
+public interface View {
+    /** {@return the cells that are stored: the subdomain's box, grown by the ghosts} */
+    Box box();
+
+    /** {@return the size of all the stored cells} */
+    long bytes();
+
+    /** {@return how many elements lie between a cell and the next in y} */
+    long strideY();
+
+    /** {@return how many elements lie between a cell and the next in z} */
+    long strideZ();
+
+    /** {@return the address of the first stored cell, on the domain's device} */
+    long address();
+
+    /** {@return the stored cells, in the host's byte order} */
+    MemorySegment segment();
+
+    /**
+     * {@return how many elements are stored before a cell}
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     */
+    long index(int x, int y, int z);
+
+    /**
+     * {@return a cell of a field of type {@link ElementType#FLOAT64}}
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     */
+    double getDouble(int x, int y, int z);
+
+    /**
+     * Writes a cell of a field of type {@link ElementType#FLOAT64}.
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     * @param value what it is to hold
+     */
+    void setDouble(int x, int y, int z, double value);
+
+    /**
+     * {@return a cell of a field of type {@link ElementType#FLOAT32}}
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     */
+    float getFloat(int x, int y, int z);
+
+    /**
+     * Writes a cell of a field of type {@link ElementType#FLOAT32}.
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     * @param value what it is to hold
+     */
+    void setFloat(int x, int y, int z, float value);
+
+    /**
+     * {@return a cell of a field of type {@link ElementType#INT64}}
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     */
+    long getLong(int x, int y, int z);
+
+    /**
+     * Writes a cell of a field of type {@link ElementType#INT64}.
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     * @param value what it is to hold
+     */
+    void setLong(int x, int y, int z, long value);
+
+    /**
+     * {@return a cell of a field of type {@link ElementType#INT32}}
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     */
+    int getInt(int x, int y, int z);
+
+    /**
+     * Writes a cell of a field of type {@link ElementType#INT32}.
+     *
+     * @param x the cell's x
+     * @param y the cell's y
+     * @param z the cell's z
+     * @param value what it is to hold
+     */
+    void setInt(int x, int y, int z, int value);
+}

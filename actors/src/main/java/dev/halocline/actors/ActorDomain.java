@@ -1,0 +1,171 @@
+package dev.halocline.actors;
+
+import dev.halocline.DeviceKind;
+import dev.halocline.Domain;
+import dev.halocline.ElementType;
+import dev.halocline.Exchange;
+import dev.halocline.Field;
+import dev.halocline.Kernel;
+import dev.halocline.Step;
+import dev.halocline.Storage;
+import dev.halocline.Subdomain;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.Stencil;
+import dev.halocline.metrics.Figures;
+import dev.halocline.metrics.Setup;
+import dev.halocline.npy.NpyReader;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A domain whose subdomains are actors. Beyond the public API, it shows the command what it chose and measured. */
+public final class ActorDomain implements Domain {
+    private final Platform platform;
+    private final Declarations declarations = new Declarations();
+    private final Resources resources;
+    private final Actors actors;
+    private final Preparation preparation;
+    private final AtomicBoolean inUse = new AtomicBoolean();
+    private volatile boolean closed;
+
+    private ActorDomain(Platform platform) {
+        this.platform = platform;
+        Setup setup = platform.setup();
+        resources = new Resources(
+                setup.decomposition(), platform.subdomains(), declarations, platform.device(), platform.meters());
+        actors = new Actors(
+                resources,
+                platform.transport(),
+                setup.threads(),
+                platform.execution().timeout());
+        preparation = new Preparation(
+                resources, actors, setup.localCopy(), platform.execution().overallocation());
+    }
+
+    public static ActorDomain open(DomainRequest request) {
+        return new ActorDomain(Platform.open(request));
+    }
+
+    public Setup setup() {
+        return platform.setup();
+    }
+
+    /** The figures so far. Any thread may ask, also after a failure. */
+    public Figures figures() {
+        return platform.meters().figures();
+    }
+
+    @Override
+    public Grid grid() {
+        return resources.decomposition().grid();
+    }
+
+    @Override
+    public int subdomains() {
+        return resources.decomposition().count();
+    }
+
+    @Override
+    public DeviceKind device() {
+        return platform.device().isGpu() ? DeviceKind.CUDA : DeviceKind.CPU;
+    }
+
+    @Override
+    public Field field(String name, ElementType type, Ghost ghost) {
+        return get(() -> declarations.field(name, type, ghost.on(grid())));
+    }
+
+    @Override
+    public Storage scratch(long bytes) {
+        return get(() -> declarations.scratch(bytes));
+    }
+
+    @Override
+    public Exchange exchange(Stencil stencil, Field... fields) {
+        return get(() -> declarations.exchange(stencil, fields));
+    }
+
+    @Override
+    public Kernel kernel(String ptx, String name) {
+        return get(() -> {
+            platform.device().attachThread();
+            return declarations.kernel(platform.device().kernel(ptx, name));
+        });
+    }
+
+    @Override
+    public Step step() {
+        return get(() -> new StageList(declarations));
+    }
+
+    @Override
+    public void repeat(long times, Step step) {
+        repeat(times, step, false);
+    }
+
+    @Override
+    public void warmUp(long times, Step step) {
+        repeat(times, step, true);
+    }
+
+    private void repeat(long times, Step step, boolean warmingUp) {
+        use(() -> {
+            platform.meters().setWarmingUp(warmingUp);
+            run(StageList.program(declarations, step, times));
+        });
+    }
+
+    @Override
+    public void forEach(Consumer<Subdomain> action) {
+        use(() -> run(Program.once(action)));
+    }
+
+    @Override
+    public void load(Field field, Path file) {
+        use(() -> {
+            try (NpyReader array = NpyReader.open(file)) {
+                run(Program.once(new FieldLoader(file, array, declarations.own(field), resources)::load));
+            }
+        });
+    }
+
+    private void run(Program program) {
+        preparation.catchUp();
+        actors.run(program);
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            use(() -> {
+                closed = true;
+                platform.close(actors.stop());
+            });
+        }
+    }
+
+    private void use(Runnable call) {
+        var _ = get(() -> {
+            call.run();
+            return this;
+        });
+    }
+
+    private <T> T get(Supplier<T> call) {
+        if (closed) {
+            throw new RefusedException("The domain is closed. Use it inside its try block, or open another.");
+        }
+        if (!inUse.compareAndSet(false, true)) {
+            throw new RefusedException(
+                    "The domain is in another call. Call it from one thread at a time, and never from a callback.");
+        }
+        try {
+            return call.get();
+        } finally {
+            inUse.set(false);
+        }
+    }
+}

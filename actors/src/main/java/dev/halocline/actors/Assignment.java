@@ -1,0 +1,20 @@
+package dev.halocline.actors;
+
+import dev.halocline.gpu.PreparedTable;
+import dev.halocline.mesh.plan.SubdomainPlan;
+
+/**
+ * One subdomain's part in one exchange, ready to run.
+ *
+ * @param port the subdomain's place among those of this process
+ */
+record Assignment(
+        DeclaredExchange exchange,
+        int subdomain,
+        int port,
+        SubdomainPlan plan,
+        long sendCapacity,
+        long receiveCapacity,
+        PreparedTable pack,
+        PreparedTable unpack,
+        PreparedTable localCopy) {}

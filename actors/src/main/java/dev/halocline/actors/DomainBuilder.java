@@ -1,0 +1,72 @@
+package dev.halocline.actors;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.halocline.DeviceKind;
+import dev.halocline.Domain;
+import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Collects a program's choices into a {@link DomainRequest}. */
+public final class DomainBuilder implements Domain.Builder {
+    private final Grid grid;
+    private Sources settings = Sources.none();
+    private DeviceChoice supported = DeviceChoice.AUTO;
+    private MeterRegistry registry = new SimpleMeterRegistry();
+
+    public DomainBuilder(Grid grid) {
+        this.grid = Objects.requireNonNull(grid);
+    }
+
+    @Override
+    public Domain.Builder subdomains(int count) {
+        return set(Key.SUBDOMAINS.key(), Integer.toString(count));
+    }
+
+    @Override
+    public Domain.Builder divide(int... parts) {
+        return set(
+                Key.DIVIDE.key(),
+                Arrays.stream(parts).mapToObj(Integer::toString).collect(joining("x")));
+    }
+
+    @Override
+    public Domain.Builder set(String key, String value) {
+        Sources extended = settings.withProgram(key, value);
+        if (Arrays.stream(Key.values()).anyMatch(each -> each.scope() != Key.Scope.EXECUTION && extended.has(each))) {
+            throw new RefusedException(
+                    "The setting %s belongs to the halocline command, and would have no effect here. A program declares its own grid, fields and steps."
+                            .formatted(key));
+        }
+        settings = extended;
+        return this;
+    }
+
+    @Override
+    public Domain.Builder only(DeviceKind device) {
+        supported = switch (device) {
+            case CPU -> DeviceChoice.CPU;
+            case CUDA -> DeviceChoice.CUDA;
+        };
+        return this;
+    }
+
+    @Override
+    public Domain.Builder meterRegistry(MeterRegistry meters) {
+        registry = Objects.requireNonNull(meters);
+        return this;
+    }
+
+    @Override
+    public Domain open() {
+        return ActorDomain.open(new DomainRequest(
+                grid, settings.withSystemProperties(System.getProperties()), supported, registry, false));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.halocline.actors;
+
+import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.Sources;
+import dev.halocline.mesh.Grid;
+import io.micrometer.core.instrument.MeterRegistry;
+
+/**
+ * All that a program says before its domain is opened.
+ *
+ * @param supported the one device that the program has code for, or {@code AUTO} for both
+ * @param rehearses whether the program is there to show every phase, so that local copy would hide the mock transport
+ */
+public record DomainRequest(
+        Grid grid, Sources settings, DeviceChoice supported, MeterRegistry registry, boolean rehearses) {}

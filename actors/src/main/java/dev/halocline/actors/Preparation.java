@@ -1,0 +1,143 @@
+package dev.halocline.actors;
+
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.PreparedTable;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.CopyTable;
+import dev.halocline.mesh.plan.Planner;
+import dev.halocline.mesh.plan.SubdomainPlan;
+import dev.halocline.transport.Port;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+
+/** Makes new declarations real: plans them, checks that they fit, has the actors allocate, and opens the channels. */
+final class Preparation {
+    private final Resources resources;
+    private final Actors actors;
+    private final boolean localCopy;
+    private final double overallocation;
+    private int storageDone;
+    private int exchangesDone;
+
+    Preparation(Resources resources, Actors actors, boolean localCopy, double overallocation) {
+        this.resources = resources;
+        this.actors = actors;
+        this.localCopy = localCopy;
+        this.overallocation = overallocation;
+    }
+
+    /** Does nothing if nothing is new. */
+    void catchUp() {
+        List<DeclaredStorage> storage =
+                after(storageDone, resources.declarations().storage());
+        List<DeclaredExchange> exchanges =
+                after(exchangesDone, resources.declarations().exchanges());
+        if (storage.isEmpty() && exchanges.isEmpty()) {
+            return;
+        }
+        resources.device().attachThread();
+        // Sizes are summed as doubles, and the fields are checked before they are planned, so that nothing overflows.
+        double fieldBytes = resources.subdomains().stream()
+                .map(resources.decomposition()::box)
+                .flatMapToDouble(box -> storage.stream().mapToDouble(each -> (double) each.bytes(box)))
+                .sum();
+        requireRoom("The fields", fieldBytes);
+        List<List<SubdomainPlan>> plans = exchanges.stream().map(this::plan).toList();
+        double bufferBytes = plans.stream()
+                .flatMap(List::stream)
+                .mapToDouble(plan -> (double) (capacity(plan.sendBufferBytes()) + capacity(plan.receiveBufferBytes())))
+                .sum();
+        requireRoom("The fields and buffers", fieldBytes + bufferBytes);
+
+        List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
+                .mapToObj(i -> assign(exchanges.get(i), plans.get(i)))
+                .toList();
+        AtomicReferenceArray<List<SubdomainExchange>> joined =
+                new AtomicReferenceArray<>(resources.subdomains().size());
+        actors.tellAll(port -> new SubdomainActor.Extend(
+                storage,
+                assignments.stream().map(each -> each.get(port)).toList(),
+                theirs -> joined.set(port, theirs)));
+        for (int i = 0; i < exchanges.size(); i++) {
+            List<Port> ports = new ArrayList<>();
+            for (Assignment assignment : assignments.get(i)) {
+                ports.add(port(assignment, joined.get(assignment.port()).get(i)));
+            }
+            actors.openChannel(ports);
+        }
+        storageDone += storage.size();
+        exchangesDone += exchanges.size();
+    }
+
+    private static <T> List<T> after(int done, List<T> all) {
+        return all.subList(done, all.size());
+    }
+
+    private void requireRoom(String what, double bytes) {
+        Device device = resources.device();
+        long free = device.freeBytes();
+        if (bytes > (double) free) {
+            throw new RefusedException(String.format(
+                    Locale.ROOT,
+                    "%s of the grid %s need %.0f bytes (%.1f GB), and the %s has %d bytes (%.1f GB) free. Use a smaller --grid, fewer fields or narrower ghosts.",
+                    what,
+                    resources.decomposition().grid(),
+                    bytes,
+                    bytes / 1e9,
+                    device.isGpu() ? "GPU" : "host",
+                    free,
+                    (double) free / 1e9));
+        }
+    }
+
+    private List<SubdomainPlan> plan(DeclaredExchange exchange) {
+        Planner planner = new Planner(
+                resources.decomposition(),
+                exchange.members().stream().map(DeclaredField::shape).toList(),
+                exchange.stencil());
+        return resources.subdomains().stream()
+                .map(subdomain -> planner.plan(subdomain, _ -> localCopy))
+                .toList();
+    }
+
+    private long capacity(long bytes) {
+        return Math.max(bytes, Math.round((double) bytes * overallocation));
+    }
+
+    private List<Assignment> assign(DeclaredExchange exchange, List<SubdomainPlan> plans) {
+        Device device = resources.device();
+        IdentityHashMap<CopyTable, PreparedTable> tables = new IdentityHashMap<>();
+        List<Assignment> assignments = new ArrayList<>();
+        for (SubdomainPlan plan : plans) {
+            int port = assignments.size();
+            assignments.add(new Assignment(
+                    exchange,
+                    resources.subdomains().get(port),
+                    port,
+                    plan,
+                    capacity(plan.sendBufferBytes()),
+                    capacity(plan.receiveBufferBytes()),
+                    tables.computeIfAbsent(plan.pack(), device::prepare),
+                    tables.computeIfAbsent(plan.unpack(), device::prepare),
+                    tables.computeIfAbsent(plan.localCopy(), device::prepare)));
+        }
+        return assignments;
+    }
+
+    private static Port port(Assignment assignment, SubdomainExchange joined) {
+        List<Port.Link> links = new ArrayList<>();
+        for (SubdomainPlan.Link link : assignment.plan().links()) {
+            BufferedRoute.Buffers buffers = joined.buffered().buffers();
+            links.add(new Port.Link(
+                    link.neighbour(),
+                    0,
+                    buffers.send().slice(link.sendOffset(), link.sendBytes()),
+                    buffers.receive().slice(link.receiveOffset(), link.receiveBytes())));
+        }
+        return new Port(assignment.subdomain(), List.copyOf(links));
+    }
+}

@@ -1,0 +1,179 @@
+package dev.halocline.actors;
+
+import akka.actor.typed.ActorRef;
+import dev.halocline.actors.SubdomainActor.Copied;
+import dev.halocline.actors.SubdomainActor.CopyWhatIsThere;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Event;
+import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.plan.SubdomainPlan;
+import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Phase;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one subdomain through the turns of one exchange, on both routes. Only its actor calls it. */
+final class SubdomainExchange {
+    private final DeclaredExchange exchange;
+    private final Stream stream;
+    private final Meters meters;
+    private final Wiring wiring;
+    private final ActorRef<SubdomainActor.Command> actor;
+    private final @Nullable BufferedRoute buffered;
+    private final @Nullable LocalRoute local;
+    private final List<Route> routes = new ArrayList<>(2);
+    private final long[] fields;
+    private final int messages;
+    private final long sentBytes;
+    private final long ghostBytes;
+    private final boolean hasSomeoneToWaitFor;
+
+    /** The time in this exchange's stages, and the part of it in which the actor had nothing but halos to wait for. */
+    private final HostClock inStages = new HostClock();
+
+    private final HostClock waiting = new HostClock();
+    private long turn = -1;
+    private boolean finishing;
+    private boolean dispatched;
+    private boolean copyScheduled;
+
+    SubdomainExchange(Assignment assignment, Resources resources, Wiring wiring) {
+        SubdomainPlan plan = assignment.plan();
+        Device device = resources.device();
+        exchange = assignment.exchange();
+        stream = device.stream(Stream.Priority.HIGH);
+        meters = resources.meters();
+        this.wiring = wiring;
+        actor = wiring.subdomain().apply(assignment.subdomain());
+        // Packing comes first, so that the messages travel during the local copy.
+        buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, device, stream, wiring));
+        local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, wiring));
+        fields = new long[exchange.members().size()];
+        messages = plan.links().size();
+        sentBytes = plan.pack().bytes();
+        ghostBytes = plan.unpack().bytes() + plan.localCopy().bytes();
+        hasSomeoneToWaitFor =
+                messages > 0 || plan.localNeighbours().stream().anyMatch(other -> other != assignment.subdomain());
+    }
+
+    private <R extends Route> R add(R route) {
+        routes.add(route);
+        return route;
+    }
+
+    BufferedRoute buffered() {
+        return Objects.requireNonNull(buffered);
+    }
+
+    LocalRoute local() {
+        return Objects.requireNonNull(local);
+    }
+
+    void start(SubdomainMemory memory) {
+        inStages.resume();
+        turn++;
+        dispatched = buffered == null;
+        for (int field = 0; field < fields.length; field++) {
+            fields[field] = memory.of(exchange.members().get(field)).address();
+        }
+        // The subdomain's kernels may still be writing the fields, or reading the old ghosts.
+        Event written = memory.afterKernels();
+        if (written != null) {
+            stream.await(written);
+        }
+        for (Route route : routes) {
+            route.start(turn, fields, written);
+        }
+        advance();
+        inStages.pause();
+    }
+
+    /** Whether the transport may not have this turn's messages yet. It says so once a turn. */
+    boolean needsDispatch() {
+        boolean needed = !dispatched;
+        dispatched = true;
+        return needed;
+    }
+
+    /** Copies the halos that are there. Call it after any news of a route. */
+    void advance() {
+        for (Route route : routes) {
+            IncomingHalos incoming = route.incoming();
+            if (!incoming.canCopy()) {
+                continue;
+            }
+            if (!incoming.isMissingAny()) {
+                copy(route);
+            } else if (!copyScheduled) {
+                // Neighbours that are ready to run get to offer theirs first: one copy costs less than several.
+                copyScheduled = true;
+                wiring.dispatcher().execute(() -> actor.tell(new CopyWhatIsThere(exchange.index())));
+            }
+        }
+        waiting.setRunning(finishing && isMissingHalos());
+    }
+
+    void copyWhatIsThere() {
+        copyScheduled = false;
+        for (Route route : routes) {
+            if (route.incoming().canCopy()) {
+                copy(route);
+            }
+        }
+    }
+
+    private void copy(Route route) {
+        waiting.pause();
+        Event done = route.incoming().copy();
+        if (done.isDone()) {
+            onCopied(route);
+        } else {
+            wiring.progress().tell(new ProgressActor.Watch(done, actor, new Copied(exchange.index(), route)));
+        }
+    }
+
+    void onCopied(Route route) {
+        route.onCopied(route.incoming().copied());
+    }
+
+    private boolean isMissingHalos() {
+        return (buffered != null && buffered.incoming().isMissingAny())
+                || (local != null && local.incoming().isMissingAny());
+    }
+
+    /** Ends the turn and records it, if it is complete. Until it has returned true, the actor is in {@code finish}. */
+    boolean tryFinish(boolean betweenBarriers) {
+        inStages.resume();
+        finishing = (buffered != null && !buffered.isComplete()) || (local != null && !local.isComplete());
+        waiting.setRunning(finishing && isMissingHalos());
+        if (finishing) {
+            return false;
+        }
+        long nanos = inStages.take();
+        if (!betweenBarriers) {
+            meters.recordExchange(nanos);
+        }
+        if (hasSomeoneToWaitFor) {
+            meters.record(Phase.WAIT, waiting.take());
+        }
+        for (Route route : routes) {
+            route.record(meters);
+        }
+        meters.countHalos(messages, sentBytes, ghostBytes);
+        return true;
+    }
+
+    /** What holds this turn up. The watchdog asks from its own thread, once the actor has long been still. */
+    Optional<Route.Debt> debt() {
+        return routes.stream().flatMap(route -> route.debt().stream()).max(Comparator.comparing(Route.Debt::isHalo));
+    }
+
+    @Override
+    public String toString() {
+        return exchange.toString();
+    }
+}
