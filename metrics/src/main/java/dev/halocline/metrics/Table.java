@@ -30,6 +30,28 @@ public final class Table {
                 setup.localCopy() ? "on" : "off");
     }
 
+    /** The end of a run: its figures, if it got as far as having any, and what was checked. */
+    public static String of(Figures figures, Outcome outcome) {
+        String table = figures.exchange().count() == 0 ? "" : "\n" + of(figures);
+        if (outcome.failure().isPresent()) {
+            return table;
+        }
+        if (outcome.cycles() == 0) {
+            return table + "Interrupted before the first timed cycle had been checked.\n";
+        }
+        return table
+                + String.format(
+                        Locale.ROOT,
+                        "%s: %s%s in %s, after %,d to warm up.\n",
+                        outcome.complete() ? "Verified" : "Interrupted, and verified so far",
+                        count(outcome.ghostsChecked(), "ghost cell"),
+                        outcome.untouchedChecked() == 0
+                                ? ""
+                                : String.format(Locale.ROOT, " filled and %,d left alone", outcome.untouchedChecked()),
+                        count(outcome.cycles(), "cycle"),
+                        outcome.warmupCycles());
+    }
+
     public static String of(Figures figures) {
         StringBuilder table = new StringBuilder(String.format(
                 Locale.ROOT,

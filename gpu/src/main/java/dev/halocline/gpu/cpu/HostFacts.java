@@ -9,11 +9,15 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What Linux says of this host's processor and memory. */
+/** What Linux says of this host's name, processor and memory. */
 public final class HostFacts {
     private HostFacts() {}
 
-    static String processor() {
+    public static String hostName() {
+        return entry("/proc/sys/kernel/hostname", "").orElse("");
+    }
+
+    public static String processor() {
         return entry("/proc/cpuinfo", "model name").orElse(System.getProperty("os.arch"));
     }
 

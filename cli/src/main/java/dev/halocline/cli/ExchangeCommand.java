@@ -1,0 +1,148 @@
+package dev.halocline.cli;
+
+import dev.halocline.DeviceKind;
+import dev.halocline.Domain;
+import dev.halocline.ElementType;
+import dev.halocline.Field;
+import dev.halocline.JobFailedException;
+import dev.halocline.Subdomain;
+import dev.halocline.View;
+import dev.halocline.actors.ActorDomain;
+import dev.halocline.actors.DomainRequest;
+import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.Execution;
+import dev.halocline.config.Fault;
+import dev.halocline.config.Halo;
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.metrics.Table;
+import dev.halocline.npy.NpyReader;
+import dev.halocline.npy.NpyType;
+import dev.halocline.npy.NpyWriter;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.PrintWriter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "exchange",
+        description = "Split a NumPy array, exchange its halos, and write each subdomain with its ghosts.",
+        customSynopsis = "halocline exchange IN.npy --out DIR [OPTIONS]",
+        modelTransformer = ExchangeCommand.Flags.class)
+@SuppressWarnings("NullAway.Init")
+final class ExchangeCommand implements Runnable {
+    private static final List<Key> KEYS = Arrays.stream(Key.values())
+            .filter(key -> key.scope() != Key.Scope.RUN && key != Key.VARS && key != Key.TYPE)
+            .toList();
+
+    static final class Flags implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            return SettingFlags.addTo(command, KEYS);
+        }
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(paramLabel = "IN.npy", description = "The array. Its shape is the grid, with the last axis as x.")
+    private Path input;
+
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write sub_I_J_K.npy.")
+    private Path folder;
+
+    @Override
+    public void run() {
+        Sources settings = SettingFlags.read(spec);
+        if (Execution.from(settings)
+                .mock()
+                .fault()
+                .filter(fault -> fault != Fault.REORDER)
+                .isPresent()) {
+            throw new RefusedException("%s would spoil the output, and only run would notice. Use it with run."
+                    .formatted(settings.describe(Key.INJECT)));
+        }
+        if (folder.toString().isBlank()) {
+            throw new RefusedException("--out has no value. Give it a folder.");
+        }
+        NpyType type;
+        Halo halo;
+        try (NpyReader array = NpyReader.open(input)) {
+            type = array.type();
+            halo = Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
+        }
+        try (ActorDomain domain = ActorDomain.open(
+                new DomainRequest(halo.grid(), settings, DeviceChoice.AUTO, new SimpleMeterRegistry(), false))) {
+            Decomposition split = domain.setup().decomposition();
+            Set<String> names = IntStream.range(0, split.count())
+                    .mapToObj(split::position)
+                    .map(TileFolder::name)
+                    .collect(Collectors.toSet());
+            long others;
+            try (TileFolder tiles = TileFolder.open(folder, names, input)) {
+                if (Interruption.allowDuring(() -> exchange(domain, halo, type, tiles))) {
+                    throw new JobFailedException("Interrupted. Nothing was written.", null);
+                }
+                others = tiles.publish(names);
+            }
+            PrintWriter out = spec.commandLine().getOut();
+            out.print(Table.of(domain.setup()));
+            out.printf(
+                    "%nWrote %s of %s, with ghosts, to %s.%n", Table.count(split.count(), "subdomain"), type, folder);
+            printNotes(settings, others);
+        }
+    }
+
+    /** Returns whether the user has asked to stop meanwhile. */
+    private boolean exchange(Domain domain, Halo halo, NpyType type, TileFolder tiles) {
+        Field field = domain.field("array", ElementType.opaque(type.bytes()), halo.ghost());
+        var step = domain.step().exchange(domain.exchange(halo.stencil(), field));
+        domain.load(field, input);
+        domain.repeat(1, step);
+        domain.forEach(subdomain -> write(domain, subdomain, field, type, tiles.draft(subdomain.position())));
+        return Interruption.isRequested();
+    }
+
+    private static void write(Domain domain, Subdomain subdomain, Field field, NpyType type, Path file) {
+        View view = subdomain.view(field);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment cells;
+            if (domain.device() == DeviceKind.CPU) {
+                cells = view.segment();
+            } else {
+                cells = arena.allocate(view.bytes(), Long.BYTES);
+                subdomain.read(field, cells);
+            }
+            NpyWriter.write(file, type, domain.grid().axes(), view.box().size(), cells);
+        }
+    }
+
+    private void printNotes(Sources settings, long otherTiles) {
+        PrintWriter out = spec.commandLine().getOut();
+        Arrays.stream(Key.values())
+                .filter(key -> (key == Key.GRID || !KEYS.contains(key))
+                        && settings.has(key)
+                        && !spec.commandLine().getParseResult().hasMatchedOption(key.flag()))
+                .forEach(key -> out.printf("Note: exchange does not use %s.%n", settings.describe(key)));
+        if (otherTiles > 0) {
+            out.printf(
+                    "Note: %s also holds %s from another split, left as found.%n",
+                    folder, Table.count(otherTiles, "file"));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.halocline.cli;
+
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The command's entry point. */
+@Command(
+        name = "halocline",
+        description = "Fills the ghost cells of a grid that is split into subdomains, checks them, and times it.",
+        versionProvider = Environment.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        abbreviateSynopsis = true,
+        subcommands = {RunCommand.class, ExchangeCommand.class})
+public final class Halocline implements Runnable {
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec spec;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
+    private boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    @SuppressWarnings("UnusedVariable")
+    private boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    @SuppressWarnings("UnusedVariable")
+    private boolean version;
+
+    public static void main(String[] arguments) {
+        Interruption.install();
+        int status;
+        try {
+            status = execute(
+                    new PrintWriter(System.out, true, System.out.charset()),
+                    new PrintWriter(System.err, true, System.err.charset()),
+                    arguments);
+        } finally {
+            Interruption.commandEnded();
+        }
+        System.exit(status);
+    }
+
+    /** Runs one command line, and returns its exit status. */
+    static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+        Halocline root = new Halocline();
+        CommandLine line = new CommandLine(root)
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setInterpolateVariables(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setSubcommandsCaseInsensitive(true)
+                .setOptionsCaseInsensitive(true)
+                .setParameterExceptionHandler((mistake, _) -> Errors.reportUsage(mistake, err))
+                .setExecutionExceptionHandler((failure, _, _) -> Errors.report(failure, root.verbose, err));
+        try {
+            return line.execute(arguments);
+        } catch (OutOfMemoryError e) {
+            return Errors.report(e, root.verbose, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    @Override
+    public void run() {
+        spec.commandLine().usage(spec.commandLine().getOut());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.halocline.cli;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ctrl-C and SIGTERM. The JVM ends with the shell's usual status once its shutdown hook returns, so the hook asks the
+ * command to stop, and gives it time to print and to tidy up.
+ */
+final class Interruption {
+    /** A batch of cycles normally ends well within this. One that does not is stuck, or very large. */
+    private static final Duration BEFORE_FORCE = Duration.ofSeconds(2);
+
+    private static final Duration AFTER_FORCE = Duration.ofSeconds(10);
+
+    private static final CountDownLatch ENDED = new CountDownLatch(1);
+    private static final Object LOCK = new Object();
+    private static volatile boolean requested;
+    private static @Nullable Thread atWork;
+
+    private Interruption() {}
+
+    static void install() {
+        Runtime.getRuntime().addShutdownHook(new Thread(Interruption::onShutdown, "halocline-interruption"));
+    }
+
+    static void commandEnded() {
+        ENDED.countDown();
+    }
+
+    static boolean isRequested() {
+        return requested;
+    }
+
+    /** Runs work whose thread may be interrupted. What comes after it, such as writing a report, never is. */
+    static <T> T allowDuring(Supplier<T> work) {
+        synchronized (LOCK) {
+            atWork = Thread.currentThread();
+        }
+        try {
+            return work.get();
+        } finally {
+            synchronized (LOCK) {
+                atWork = null;
+                var _ = Thread.interrupted();
+            }
+        }
+    }
+
+    private static void onShutdown() {
+        requested = true;
+        if (!endsWithin(BEFORE_FORCE)) {
+            synchronized (LOCK) {
+                if (atWork != null) {
+                    atWork.interrupt();
+                }
+            }
+            var _ = endsWithin(AFTER_FORCE);
+        }
+    }
+
+    private static boolean endsWithin(Duration time) {
+        try {
+            return ENDED.await(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.halocline.cli;
+
+import dev.halocline.mesh.RefusedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A file that a command will write at its end. It is checked before the work, and appears whole or not at all. */
+record OutputFile(Path path) {
+    /**
+     * Refuses a place that cannot be written.
+     *
+     * @param setting how the user named it
+     * @param input a file of the user's that it must not replace
+     */
+    static OutputFile check(String setting, Path typed, Optional<Path> input) {
+        try {
+            boolean exists = Files.exists(typed);
+            if (exists && !Files.isRegularFile(typed)) {
+                throw new RefusedException(setting + " is a folder or a device. Name a file.");
+            }
+            if (exists && input.isPresent() && Files.isSameFile(typed, input.get())) {
+                throw new RefusedException(setting + " would replace the input file. Use another name.");
+            }
+            OutputFile file = new OutputFile(exists ? typed.toRealPath() : typed.toAbsolutePath());
+            Path folder = file.path.getParent();
+            if (folder == null || !Files.isDirectory(folder)) {
+                throw new RefusedException("%s is in the folder %s, which does not exist. Create it, or use another."
+                        .formatted(setting, folder));
+            }
+            Files.delete(Files.createFile(file.draft()));
+            return file;
+        } catch (IOException e) {
+            throw new RefusedException(
+                    "%s cannot be written (%s). Use a folder that you may write to.".formatted(setting, IoCause.of(e)),
+                    e);
+        }
+    }
+
+    private Path draft() {
+        return path.resolveSibling(".halocline-" + UUID.randomUUID());
+    }
+
+    void write(String text) {
+        Path draft = draft();
+        try {
+            try {
+                Files.move(Files.writeString(draft, text), path, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not write %s (%s).".formatted(path, IoCause.of(e)), e);
+        }
+    }
+}

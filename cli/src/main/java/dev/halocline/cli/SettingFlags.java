@@ -1,0 +1,61 @@
+package dev.halocline.cli;
+
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.mesh.RefusedException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Optional;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Gives a command a flag for each of its settings, and reads them back. */
+final class SettingFlags {
+    private static final String CONFIG = "--config";
+
+    private SettingFlags() {}
+
+    static CommandSpec addTo(CommandSpec command, Collection<Key> keys) {
+        for (Key key : keys) {
+            command.addOption(option(key.flag(), key.valueLabel(), key.help()));
+        }
+        return command.addOption(option(CONFIG, "FILE", "A HOCON or JSON file of these settings. A flag beats it."));
+    }
+
+    private static OptionSpec option(String flag, String label, String help) {
+        return OptionSpec.builder(flag)
+                .type(String.class)
+                .paramLabel(label)
+                .description(help)
+                .build();
+    }
+
+    static boolean isSetting(String flag) {
+        return Arrays.stream(Key.values()).anyMatch(key -> key.flag().equalsIgnoreCase(flag));
+    }
+
+    static Optional<Path> configFile(CommandSpec command) {
+        Optional<String> typed = value(command, CONFIG);
+        if (typed.filter(String::isBlank).isPresent()) {
+            throw new RefusedException(CONFIG + " has no value. Give it a file, or leave it out.");
+        }
+        return typed.map(Path::of);
+    }
+
+    static Sources read(CommandSpec command) {
+        Sources sources = configFile(command).map(Sources.none()::withFile).orElse(Sources.none());
+        for (Key key : Key.values()) {
+            Optional<String> typed = value(command, key.flag());
+            if (typed.isPresent()) {
+                sources = sources.withFlag(key, typed.get());
+            }
+        }
+        return sources;
+    }
+
+    private static Optional<String> value(CommandSpec command, String flag) {
+        return Optional.ofNullable(command.commandLine().getParseResult().matchedOption(flag))
+                .map(option -> option.<String>getValue());
+    }
+}

@@ -1,0 +1,128 @@
+package dev.halocline.cli.run;
+
+import dev.halocline.Domain;
+import dev.halocline.ElementType;
+import dev.halocline.Field;
+import dev.halocline.JobFailedException;
+import dev.halocline.Step;
+import dev.halocline.cli.run.Findings.WrongCell;
+import dev.halocline.config.Halo;
+import dev.halocline.config.Length;
+import dev.halocline.config.Workload;
+import dev.halocline.metrics.Outcome;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+
+/** A run's cycles. Each writes new values, exchanges between two barriers, and checks every ghost cell. */
+public final class Cycles {
+    /** The JIT needs about this long to compile an exchange. */
+    private static final Duration WARM_UP = Duration.ofSeconds(2);
+
+    /** {@code failure} is what the outcome's text came from. */
+    public record Result(Outcome outcome, Optional<JobFailedException> failure) {}
+
+    private final Domain domain;
+    private final List<Field> fields;
+    private final Checker checker;
+    private final Step step;
+    private final Pace warmUp;
+    private final Pace timed;
+    private Findings inTimedCycles = Findings.NONE;
+
+    /** Declares and allocates everything, so that any refusal comes from here. */
+    public Cycles(Domain domain, Halo halo, Workload workload) {
+        this.domain = domain;
+        ElementType type = switch (workload.type()) {
+            case F64 -> ElementType.FLOAT64;
+            case F32 -> ElementType.FLOAT32;
+            case I64 -> ElementType.INT64;
+            case I32 -> ElementType.INT32;
+        };
+        fields = IntStream.range(0, workload.vars())
+                .mapToObj(i -> domain.field("var" + i, type, halo.ghost()))
+                .toList();
+        Values values = new Values(domain.grid(), fields.size());
+        checker = switch (domain.device()) {
+            case CPU -> new LoopChecker(fields, values, halo.stencil(), domain.subdomains());
+            case CUDA -> new KernelChecker(domain, fields, values, halo.stencil());
+        };
+        step = domain.step()
+                .compute(checker::write)
+                .measure(domain.exchange(halo.stencil(), fields.toArray(Field[]::new)))
+                .compute(checker::check);
+        warmUp = new Pace(
+                workload.warmup().isPresent()
+                        ? new Length.Cycles(workload.warmup().getAsLong())
+                        : new Length.Time(WARM_UP));
+        timed = new Pace(workload.length());
+        domain.forEach(checker::mark);
+    }
+
+    /**
+     * Runs the warm-up and the timed cycles, up to the first failure.
+     *
+     * @param stopRequested is asked between batches
+     * @param progress hears what share of the timed cycles is done
+     */
+    public Result run(BooleanSupplier stopRequested, DoubleConsumer progress) {
+        Optional<JobFailedException> failure = Optional.empty();
+        try {
+            while (!stopRequested.getAsBoolean() && (warmUp.next() > 0 || timed.next() > 0)) {
+                runBatch(warmUp.next() > 0);
+                progress.accept(timed.shareDone());
+            }
+        } catch (JobFailedException e) {
+            failure = e.getCause() instanceof InterruptedException ? Optional.empty() : Optional.of(e);
+        }
+        Outcome outcome = new Outcome(
+                timed.next() == 0 && failure.isEmpty(),
+                timed.cycles(),
+                warmUp.cycles(),
+                inTimedCycles.filled(),
+                inTimedCycles.untouched(),
+                failure.map(Throwable::getMessage));
+        return new Result(outcome, failure);
+    }
+
+    private void runBatch(boolean warmingUp) {
+        Pace pace = warmingUp ? warmUp : timed;
+        long batch = pace.next();
+        long began = System.nanoTime();
+        if (warmingUp) {
+            domain.warmUp(batch, step);
+        } else {
+            domain.repeat(batch, step);
+        }
+        AtomicReference<Findings> sum = new AtomicReference<>(Findings.NONE);
+        domain.forEach(subdomain -> sum.accumulateAndGet(checker.collect(subdomain), Findings::plus));
+        Findings findings = sum.get();
+        pace.ran(batch, System.nanoTime() - began);
+        if (!warmingUp) {
+            inTimedCycles = inTimedCycles.plus(findings);
+        }
+        if (findings.first().isPresent()) {
+            throw new JobFailedException(describe(findings.first().get(), findings.wrong()), null);
+        }
+    }
+
+    private String describe(WrongCell cell, long wrong) {
+        return String.format(
+                Locale.ROOT,
+                "Wrong ghost at step %d: in subdomain %d, cell (%d, %d, %d) of field %s holds the bits 0x%x, not 0x%x.%s",
+                cell.step(),
+                cell.subdomain(),
+                cell.x(),
+                cell.y(),
+                cell.z(),
+                fields.get(cell.field()).name(),
+                cell.found(),
+                cell.expected(),
+                wrong > 1 ? " " + wrong + " checks failed in all." : "");
+    }
+}
