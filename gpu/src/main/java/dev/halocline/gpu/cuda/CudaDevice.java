@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
@@ -86,9 +85,7 @@ public final class CudaDevice implements Device {
 
     @Override
     public Memory allocateStaging(long bytes) {
-        Pointer pointer = new Pointer();
-        check(JCudaDriver.cuMemHostAlloc(pointer, Math.max(1, bytes), 0), "pinning " + bytes + " bytes");
-        Memory memory = allocations.add(new Memory(MemoryKind.PINNED, Address.of(pointer), bytes));
+        Memory memory = allocations.add(new Memory(MemoryKind.PINNED, PinnedMemory.allocate(bytes), bytes));
         view(memory).fill((byte) 0);
         return memory;
     }

@@ -12,6 +12,8 @@ import jcuda.driver.JCudaDriver;
 
 /** Starts the NVIDIA driver, and checks what its calls return. */
 final class Driver {
+    static final String LIBRARY = "libcuda.so.1";
+
     private static final String TEMPORARY_FOLDER = "java.io.tmpdir";
     private static final int OLDEST_VERSION = 12_000;
 
@@ -26,7 +28,7 @@ final class Driver {
             return;
         }
         try {
-            SymbolLookup.libraryLookup("libcuda.so.1", Arena.global());
+            SymbolLookup.libraryLookup(LIBRARY, Arena.global());
         } catch (IllegalArgumentException e) {
             throw new DeviceException("the NVIDIA driver (libcuda.so.1) is not installed", e);
         }
