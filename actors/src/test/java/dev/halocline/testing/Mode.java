@@ -27,9 +27,14 @@ public enum Mode {
         return localCopy;
     }
 
-    /** Sets the builder to this mode, or skips the test if that needs a GPU and there is none. */
-    public Domain.Builder apply(Domain.Builder builder) {
+    /** Skips the test if this mode needs a GPU and there is none. */
+    public void requireDevice() {
         TestGpu.requireFor(device);
+    }
+
+    /** Sets the builder to this mode, after {@link #requireDevice}. */
+    public Domain.Builder apply(Domain.Builder builder) {
+        requireDevice();
         return builder.set("device", device)
                 .set("local-copy", localCopy ? "on" : "off")
                 .set("timeout", "20s");
