@@ -19,7 +19,8 @@ public record Execution(
         Optional<Boolean> localCopy,
         double overallocation,
         Optional<Duration> timeout,
-        MockLink mock) {
+        MockLink mock,
+        MpiSettings mpi) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_OVERALLOCATION = 16;
 
@@ -33,8 +34,16 @@ public record Execution(
                 sources.find(Key.LOCAL_COPY).map(Words::onOrOff),
                 Numbers.decimal(sources.get(Key.OVERALLOCATION), 1, MAX_OVERALLOCATION),
                 timeout(sources.get(Key.TIMEOUT)),
-                MockLink.from(sources));
+                MockLink.from(sources),
+                MpiSettings.from(sources));
         execution.mock.cause().ifPresent(key -> execution.requireMessagesOnMock(sources.get(key), sources));
+        Optional<Key> forMpi = MpiSettings.cause(sources);
+        if (forMpi.isPresent() && execution.transport == TransportChoice.MOCK) {
+            throw sources.get(forMpi.get())
+                    .refused(
+                            "has no effect with %s. Use direct or staged, or leave it out.",
+                            sources.describe(Key.TRANSPORT));
+        }
         return execution;
     }
 
@@ -79,6 +88,7 @@ public record Execution(
         settings.put(Key.OVERALLOCATION, overallocation);
         settings.put(Key.TIMEOUT, timeout.map(Durations::text).orElse("off"));
         mock.addTo(settings);
+        mpi.addTo(settings);
         return settings.toMap();
     }
 }

@@ -17,11 +17,18 @@ final class OutputPaths {
         if (Words.isOff(setting)) {
             return Optional.empty();
         }
-        if (Words.isOn(setting) || ACCIDENT.matcher(setting.text()).matches()) {
-            throw setting.refused("is not a file's name. Give one such as \"out/run.json\", or none.");
+        return Optional.of(path(setting, "is not a file's name. Give one such as \"out/run.json\", or none."));
+    }
+
+    /** Any path that a user types, refused with {@code advice} if it looks like something else. */
+    static Path path(Setting setting, String advice) {
+        if (Words.isOn(setting)
+                || Words.isOff(setting)
+                || ACCIDENT.matcher(setting.text()).matches()) {
+            throw setting.refused("%s", advice);
         }
         try {
-            return Optional.of(Path.of(setting.text()));
+            return Path.of(setting.text());
         } catch (InvalidPathException e) {
             throw setting.refused("is not a possible path here. Use a UTF-8 locale, or a name in plain ASCII.");
         }

@@ -23,7 +23,8 @@ class ExecutionTest {
                         Optional.empty(),
                         1.1,
                         Optional.of(Duration.ofMinutes(1)),
-                        MockLink.PLAIN));
+                        MockLink.PLAIN,
+                        new MpiSettings(MpiMode.ASYNC, MpiBinding.AUTO, Optional.empty())));
         assertThat(MockLink.PLAIN.isPlain()).isTrue();
     }
 

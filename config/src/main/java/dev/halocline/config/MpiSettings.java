@@ -1,0 +1,45 @@
+package dev.halocline.config;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Which MPI is used, and how.
+ *
+ * @param home empty for the installation of the {@code mpirun} in use
+ */
+public record MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home) {
+    public static final MpiSettings DEFAULT = from(Sources.none());
+
+    static MpiSettings from(Sources sources) {
+        return new MpiSettings(
+                Words.choice(sources.get(Key.MPI_MODE), MpiMode.class),
+                Words.choice(sources.get(Key.MPI_BINDING), MpiBinding.class),
+                home(sources.get(Key.MPI_HOME)));
+    }
+
+    private static Optional<Path> home(Setting setting) {
+        return setting.word().equals("auto")
+                ? Optional.empty()
+                : Optional.of(
+                        OutputPaths.path(setting, "is not a folder's name. Give one such as /opt/openmpi, or auto."));
+    }
+
+    /** One of the settings by which the user asked something of MPI, for a run without MPI to refuse. */
+    public static Optional<Key> cause(Sources sources) {
+        return Stream.of(Key.MPI_MODE, Key.MPI_BINDING, Key.MPI_HOME)
+                .filter(key -> sources.has(key) && !sources.get(key).word().equals("auto"))
+                .findFirst();
+    }
+
+    void addTo(Canonical settings) {
+        if (mode != DEFAULT.mode) {
+            settings.put(Key.MPI_MODE, mode);
+        }
+        if (binding != MpiBinding.AUTO) {
+            settings.put(Key.MPI_BINDING, binding);
+        }
+        home.ifPresent(folder -> settings.put(Key.MPI_HOME, folder));
+    }
+}
