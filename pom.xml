@@ -84,6 +84,13 @@
         <scope>test</scope>
       </dependency>
       <dependency>
+        <groupId>dev.halocline</groupId>
+        <artifactId>halocline-transport</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>com.typesafe</groupId>
         <artifactId>config</artifactId>
         <version>1.4.10</version>

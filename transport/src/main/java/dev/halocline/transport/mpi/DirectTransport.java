@@ -1,0 +1,90 @@
+package dev.halocline.transport.mpi;
+
+import dev.halocline.config.MpiMode;
+import dev.halocline.gpu.Memory;
+import dev.halocline.metrics.Meters;
+import dev.halocline.transport.Channel;
+import dev.halocline.transport.Port;
+import dev.halocline.transport.Transport;
+import dev.halocline.transport.mpi.Binding.Communicator;
+import dev.halocline.transport.mpi.Binding.Direction;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Has MPI read and write the ports' own buffers, also for links within this rank. */
+public final class DirectTransport implements Transport {
+    private final World world;
+    private final MpiMode mode;
+    private final Meters meters;
+    private final int largestPiece;
+    private final List<MpiChannel> channels = new ArrayList<>();
+
+    public DirectTransport(World world, MpiMode mode, Meters meters) {
+        this(world, mode, meters, Message.LARGEST_PIECE);
+    }
+
+    DirectTransport(World world, MpiMode mode, Meters meters, int largestPiece) {
+        this.world = world;
+        this.mode = mode;
+        this.meters = meters;
+        this.largestPiece = largestPiece;
+    }
+
+    /** Blocks until all ranks have called it, so a gather with a timeout should come just before. */
+    @Override
+    public Channel open(List<Port> ports, Channel.Listener listener) {
+        world.gate().enter();
+        try {
+            // First, so that a refusal on this rank does not leave the others blocked.
+            Communicator communicator = world.communicators().open();
+            Tags tags = new Tags(ports, world.communicators().largestTag());
+            List<Endpoint> endpoints = new ArrayList<>();
+            for (Port port : ports) {
+                endpoints.add(endpoint(endpoints.size(), port, communicator, tags));
+            }
+            MpiChannel.Schedule schedule = mode == MpiMode.SYNC
+                    ? new SyncSchedule(world.rank(), endpoints, world.communicators()::hasOneExchange, meters, listener)
+                    : new AsyncSchedule(endpoints, meters, listener);
+            channels.add(new MpiChannel(world, communicator, endpoints, schedule));
+            return channels.getLast();
+        } finally {
+            world.gate().leave();
+        }
+    }
+
+    private Endpoint endpoint(int index, Port port, Communicator communicator, Tags tags) {
+        List<Message> sends = new ArrayList<>();
+        List<Message> receives = new ArrayList<>();
+        for (int link = 0; link < port.links().size(); link++) {
+            Port.Link to = port.links().get(link);
+            sends.add(message(communicator, Direction.SEND, to.send(), to.rank(), tags.outgoing(index, link)));
+            receives.add(message(communicator, Direction.RECEIVE, to.receive(), to.rank(), tags.incoming(index, link)));
+        }
+        return new Endpoint(index, port, sends, receives);
+    }
+
+    private Message message(Communicator communicator, Direction direction, Memory buffer, int peer, int tag) {
+        return new Message(Message.split(direction, buffer, peer, tag, largestPiece).stream()
+                .map(piece -> communicator.transfer(piece, mode == MpiMode.PERSISTENT))
+                .toList());
+    }
+
+    /** Never waits for another rank. Closing in the middle of a turn {@link World#markFailed fails the job}. */
+    @Override
+    public void close() {
+        boolean entered = world.gate().enterToCleanUp();
+        try {
+            if (channels.stream().anyMatch(MpiChannel::isBusy)) {
+                world.markFailed();
+            }
+            if (entered) {
+                channels.forEach(MpiChannel::close);
+            }
+            channels.clear();
+        } finally {
+            if (entered) {
+                world.gate().leave();
+            }
+        }
+    }
+}

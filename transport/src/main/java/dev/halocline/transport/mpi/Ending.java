@@ -1,0 +1,160 @@
+package dev.halocline.transport.mpi;
+
+import dev.halocline.transport.TransportException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+
+/**
+ * How a rank leaves its job. {@code MPI_Finalize} waits for all ranks, so a rank calls it only when each has said
+ * farewell. Until then it listens: every wait in Halocline begins with a message to the rank that is awaited, so a
+ * message now means that the job cannot end well. A failed rank exits without finalising, and mpirun ends the rest.
+ */
+final class Ending {
+    private static final int FAREWELL_TAG = 1;
+
+    /** For the program to say what went wrong. The launcher then takes up to three more seconds to end the others. */
+    private static final Duration GRACE = Duration.ofSeconds(4);
+
+    private final Binding binding;
+    private final Launch launch;
+    private final Gate gate;
+    private final Communicators communicators;
+    private final AtomicBoolean fuseLit = new AtomicBoolean();
+    private volatile boolean failed;
+    private volatile boolean finished;
+    private volatile boolean explicit;
+
+    Ending(Binding binding, Launch launch, Gate gate, Communicators communicators) {
+        this.binding = binding;
+        this.launch = launch;
+        this.gate = gate;
+        this.communicators = communicators;
+    }
+
+    /** Watches for the JVM's exit, and for an exception that ends the main thread. */
+    void watch() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "halocline-mpi-exit"));
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            Thread.UncaughtExceptionHandler earlier = thread.getUncaughtExceptionHandler();
+            if (thread.getName().equals("main") && earlier != null) {
+                thread.setUncaughtExceptionHandler((main, thrown) -> {
+                    markFailed();
+                    earlier.uncaughtException(main, thrown);
+                });
+            }
+        }
+    }
+
+    void leaveToCaller() {
+        explicit = true;
+    }
+
+    void markFailed() {
+        if (finished) {
+            return;
+        }
+        failed = true;
+        if (launch.size() > 1) {
+            gate.shut("the job has failed.");
+            lightFuse();
+        }
+    }
+
+    private void lightFuse() {
+        if (launch.size() > 1 && !fuseLit.getAndSet(true)) {
+            Thread.ofPlatform().daemon().name("halocline-mpi-fuse").start(() -> {
+                try {
+                    Thread.sleep(GRACE);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                }
+                System.err.printf("halocline: Rank %d has failed, and ends the job.%n", launch.rank());
+                abort(1);
+            });
+        }
+    }
+
+    /** Finalises MPI if the job is healthy, once the other ranks are done too. */
+    void finish(Optional<Duration> timeout) {
+        if (failed || finished) {
+            return;
+        }
+        if (!gate.enterToCleanUp()) {
+            giveUp();
+            return;
+        }
+        try {
+            if (communicators.areIdle()) {
+                sayFarewell(timeout);
+                gate.shut("it has been finalised.");
+                finished = true;
+                binding.finalise();
+            } else {
+                giveUp();
+            }
+        } catch (InterruptedException e) {
+            markFailed();
+            Thread.currentThread().interrupt();
+            throw new TransportException("Rank %d was interrupted while ending the job.".formatted(launch.rank()), e);
+        } catch (TransportException e) {
+            markFailed();
+            throw e;
+        } finally {
+            gate.leave();
+        }
+    }
+
+    /** Leaves the gate open: the threads that are still at work would only report it as a second failure. */
+    private void giveUp() {
+        if (!finished) {
+            failed = true;
+            lightFuse();
+        }
+    }
+
+    private void sayFarewell(Optional<Duration> timeout) throws InterruptedException {
+        List<Integer> others = IntStream.range(0, launch.size())
+                .filter(rank -> rank != launch.rank())
+                .boxed()
+                .toList();
+        new Parley(communicators.control(), FAREWELL_TAG, others, new byte[0])
+                .await(
+                        new Patience(timeout),
+                        "ending the job",
+                        () -> communicators.unexpectedSender().ifPresent(sender -> {
+                            throw new TransportException(
+                                    "Rank %d ended while rank %d was still waiting for it. All ranks must run the same steps."
+                                            .formatted(launch.rank(), sender));
+                        }));
+    }
+
+    private void onExit() {
+        try {
+            if (!explicit) {
+                finish(Optional.empty());
+            }
+        } catch (TransportException e) {
+            System.err.println("halocline: " + e.getMessage());
+        }
+        // Unlike mpirun, srun lets the other tasks run on when one exits.
+        if (failed && launch.starter() == Starter.SRUN && launch.size() > 1) {
+            abort(1);
+        }
+    }
+
+    void abort(int status) {
+        System.out.flush();
+        System.err.flush();
+        try {
+            // To mpirun an exit says as much, without a banner and without a second thread inside MPI.
+            if (launch.starter() != Starter.MPIRUN && launch.size() > 1 && !finished) {
+                binding.abort(status);
+            }
+        } finally {
+            Runtime.getRuntime().halt(status);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.halocline.transport.mpi;
+
+import static dev.halocline.transport.mpi.JarClasses.constant;
+import static dev.halocline.transport.mpi.JarClasses.method;
+
+import java.lang.invoke.MethodHandle;
+
+/** Calls the library through Open MPI's own {@code mpi.jar}. */
+final class JavaBinding implements Binding {
+    private static final Object WORLD = constant("COMM_WORLD");
+    private static final MethodHandle PROBE = method("Comm", "iProbe", 2);
+
+    @Override
+    public int init() {
+        int provided = (int) call(method("MPI", "InitThread", 2), new String[0], THREAD_SERIALIZED);
+        call(method("Comm", "setErrhandler", 1), WORLD, constant("ERRORS_RETURN"));
+        return provided;
+    }
+
+    @Override
+    public Communicator world() {
+        return new Handle(WORLD);
+    }
+
+    @Override
+    public void finalise() {
+        call(method("MPI", "Finalize", 0));
+    }
+
+    @Override
+    public void abort(int status) {
+        call(method("Comm", "abort", 1), WORLD, status);
+    }
+
+    /** For calls that no exchange makes. */
+    private static Object call(MethodHandle method, Object... arguments) {
+        try {
+            return method.invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw Libmpi.failure(e);
+        }
+    }
+
+    private record Handle(Object comm) implements Communicator {
+        @Override
+        public int rank() {
+            return (int) call(method("Comm", "getRank", 0), comm);
+        }
+
+        @Override
+        public int size() {
+            return (int) call(method("Comm", "getSize", 0), comm);
+        }
+
+        @Override
+        public int largestTag() {
+            return (int) call(method("Comm", "getAttr", 1), comm, constant("TAG_UB"));
+        }
+
+        @Override
+        public Communicator duplicate() {
+            return new Handle(call(method("Comm", "dup", 0), comm));
+        }
+
+        @Override
+        public Transfer transfer(Envelope envelope, boolean persistent) {
+            return new JavaTransfer(comm, envelope, persistent);
+        }
+
+        @Override
+        public int unexpectedSender() {
+            Object status = call(PROBE, comm, ANY, ANY);
+            return status == null ? -1 : (int) call(method("Status", "getSource", 0), status);
+        }
+
+        @Override
+        public void free() {
+            call(method("Comm", "free", 0), comm);
+        }
+    }
+}

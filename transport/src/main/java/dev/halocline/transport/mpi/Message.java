@@ -1,0 +1,62 @@
+package dev.halocline.transport.mpi;
+
+import dev.halocline.gpu.Memory;
+import dev.halocline.transport.mpi.Binding.Direction;
+import dev.halocline.transport.mpi.Binding.Envelope;
+import dev.halocline.transport.mpi.Binding.Transfer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One direction of one link. MPI counts in ints, so a long message goes in pieces, which cannot overtake each other. */
+final class Message {
+    /** Well below 2 GiB, near which single reads and writes of the kernel's fall short. */
+    static final int LARGEST_PIECE = 1 << 30;
+
+    private final Transfer[] pieces;
+    private int ended;
+
+    Message(List<Transfer> pieces) {
+        this.pieces = pieces.toArray(Transfer[]::new);
+        ended = this.pieces.length;
+    }
+
+    /** An empty message is one empty piece. */
+    static List<Envelope> split(Direction direction, Memory buffer, int peer, int tag, int largestPiece) {
+        if (buffer.bytes() == 0) {
+            return List.of(new Envelope(direction, 0, 0, peer, tag));
+        }
+        List<Envelope> pieces = new ArrayList<>();
+        for (long offset = 0; offset < buffer.bytes(); offset += largestPiece) {
+            int bytes = (int) Math.min(largestPiece, buffer.bytes() - offset);
+            pieces.add(new Envelope(direction, buffer.address() + offset, bytes, peer, tag));
+        }
+        return pieces;
+    }
+
+    void start() {
+        ended = 0;
+        for (Transfer piece : pieces) {
+            piece.start();
+        }
+    }
+
+    /** Whether it has ended. May be asked again and again. */
+    boolean test() {
+        while (ended < pieces.length && pieces[ended].test()) {
+            ended++;
+        }
+        return ended == pieces.length;
+    }
+
+    void await() {
+        for (; ended < pieces.length; ended++) {
+            pieces[ended].await();
+        }
+    }
+
+    void free() {
+        for (Transfer piece : pieces) {
+            piece.free();
+        }
+    }
+}

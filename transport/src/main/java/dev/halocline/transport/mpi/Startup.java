@@ -1,0 +1,68 @@
+package dev.halocline.transport.mpi;
+
+import dev.halocline.config.MpiSettings;
+import dev.halocline.mesh.RefusedException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds, loads and initialises MPI. A refusal that comes before the library is loaded leaves the process as it was. */
+record Startup(Launch launch, Installation installation, Optional<MpiJar> jar) {
+    static Startup plan(MpiSettings settings, Map<String, String> env) {
+        Launch launch = Launch.of(env);
+        boolean introduced = Stream.of("PMIX_RANK", "PMI_RANK").anyMatch(env::containsKey);
+        // Open MPI 4.1 would not survive to find itself alone.
+        if (launch.starter() == Starter.SRUN && launch.size() > 1 && !introduced) {
+            throw strangers(launch);
+        }
+        Installation installation = Installation.find(settings.home(), env);
+        return new Startup(launch, installation, MpiJar.choose(settings.binding(), installation, env));
+    }
+
+    private static RefusedException strangers(Launch launch) {
+        return new RefusedException(
+                launch.starter() == Starter.SRUN
+                        ? "srun started %d tasks, but MPI makes each of them a job of its own. Use srun --mpi=pmix, or mpirun."
+                                .formatted(launch.size())
+                        : "mpirun started %d ranks, but MPI makes each of them a job of its own. Use the mpirun of the MPI that is loaded, or unset OMPI_COMM_WORLD_SIZE."
+                                .formatted(launch.size()));
+    }
+
+    World start() {
+        prepareEnvironment();
+        String version = Libmpi.load(installation);
+        installation.requireMatch(version);
+        jar.ifPresent(JarClasses::load);
+        Binding binding = jar.isPresent() ? new JavaBinding() : new ForeignBinding();
+        if (binding.init() < Binding.THREAD_SERIALIZED) {
+            throw new RefusedException("%s does not provide MPI_THREAD_SERIALIZED. %s"
+                    .formatted(installation.library(), Installation.REMEDY));
+        }
+        int size = binding.world().size();
+        if (size == 1 && launch.size() > 1) {
+            binding.finalise();
+            throw strangers(launch);
+        }
+        return new World(
+                binding,
+                new Launch(binding.world().rank(), size, launch.localRank(), launch.localSize(), launch.starter()),
+                installation,
+                version);
+    }
+
+    private void prepareEnvironment() {
+        // UCX, PSM and Open MPI itself would each take SIGSEGV, on which the JVM relies, some as they are loaded.
+        Libmpi.setDefault("UCX_ERROR_SIGNALS", "");
+        Libmpi.setDefault("IPATH_NO_BACKTRACE", "1");
+        Libmpi.setDefault("HFI_NO_BACKTRACE", "1");
+        Libmpi.setDefault("OMPI_MCA_opal_signal", "");
+        // Banners about fast networks that this host lacks, and about pinning that smcuda does without.
+        Libmpi.setDefault("OMPI_MCA_btl_base_warn_component_unused", "0");
+        Libmpi.setDefault("OMPI_MCA_mpi_common_cuda_warning", "0");
+        if (launch.size() == 1 && launch.starter() != Starter.MPIRUN) {
+            // Open MPI 4.1 would fork a daemon for a lone process, or, inside a Slurm step, insist on PMI.
+            Libmpi.setDefault("OMPI_MCA_ess_singleton_isolated", "1");
+            Libmpi.setDefault("OMPI_MCA_schizo", "^slurm");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.halocline.transport.mpi;
+
+import dev.halocline.config.MpiBinding;
+import dev.halocline.config.MpiSettings;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.TransportException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's MPI. Any thread may call it. All ranks make the same gathers in the same order, between steps, and a
+ * gather that throws has {@link #markFailed marked the job failed}.
+ */
+public final class World {
+    private static final int GATHER_TAG = 0;
+
+    private static @Nullable World joined;
+    private static @Nullable String failedStart;
+
+    private final Launch launch;
+    private final MpiBinding binding;
+    private final Installation installation;
+    private final String version;
+    private final Gate gate = new Gate();
+    private final Communicators communicators;
+    private final Ending ending;
+
+    World(Binding binding, Launch launch, Installation installation, String version) {
+        this.launch = launch;
+        this.binding = binding instanceof JavaBinding ? MpiBinding.JAVA : MpiBinding.FOREIGN;
+        this.installation = installation;
+        this.version = version;
+        communicators = new Communicators(binding.world());
+        ending = new Ending(binding, launch, gate, communicators);
+    }
+
+    /** Initialises MPI the first time, which waits for all ranks. Without a launcher the job has one rank. */
+    public static synchronized World join(MpiSettings settings) {
+        if (failedStart != null) {
+            throw new RefusedException(failedStart);
+        }
+        if (joined != null) {
+            joined.requireSame(settings);
+            return joined;
+        }
+        Startup startup = Startup.plan(settings, System.getenv());
+        try {
+            joined = startup.start();
+        } catch (RuntimeException e) {
+            // A process can neither unload MPI nor start it twice.
+            failedStart = String.valueOf(e.getMessage());
+            throw e;
+        }
+        joined.ending.watch();
+        return joined;
+    }
+
+    private void requireSame(MpiSettings settings) {
+        if (settings.binding() != MpiBinding.AUTO && settings.binding() != binding) {
+            throw new RefusedException(
+                    "--mpi-binding %s comes too late: this process has started MPI through the %s binding. Use one for all domains."
+                            .formatted(settings.binding(), binding));
+        }
+        if (settings.home().isPresent()
+                && !Installation.find(settings).library().equals(installation.library())) {
+            throw new RefusedException(
+                    "--mpi-home %s comes too late: this process has loaded %s. Use one for all domains."
+                            .formatted(settings.home().get(), installation.library()));
+        }
+    }
+
+    public int rank() {
+        return launch.rank();
+    }
+
+    public int size() {
+        return launch.size();
+    }
+
+    public int localRank() {
+        return launch.localRank();
+    }
+
+    public int localSize() {
+        return launch.localSize();
+    }
+
+    /** {@code java} or {@code foreign}. */
+    public String binding() {
+        return binding.toString();
+    }
+
+    /** The library's version and path, for people. */
+    public String library() {
+        return "%s (%s)".formatted(version, installation.library());
+    }
+
+    public Installation installation() {
+        return installation;
+    }
+
+    /**
+     * Each rank's bytes, in the order of the ranks.
+     *
+     * @param doing completes "Rank 1 did not answer rank 0 within 60 s while ..."
+     * @throws TransportException at the timeout, naming the ranks that did not answer, or on an interrupt
+     */
+    public List<byte[]> allGather(byte[] mine, Optional<Duration> timeout, String doing) {
+        return withMine(mine, parley(others(), mine, timeout, doing));
+    }
+
+    /** As {@link #allGather} on rank 0. The others get an empty list, and wait only for rank 0. */
+    public List<byte[]> gather(byte[] mine, Optional<Duration> timeout, String doing) {
+        if (rank() == 0) {
+            return withMine(mine, parley(others(), new byte[0], timeout, doing));
+        }
+        parley(List.of(0), mine, timeout, doing);
+        return List.of();
+    }
+
+    private List<Integer> others() {
+        return IntStream.range(0, size()).filter(rank -> rank != rank()).boxed().toList();
+    }
+
+    private List<byte[]> withMine(byte[] mine, Map<Integer, byte[]> answers) {
+        SortedMap<Integer, byte[]> all = new TreeMap<>(answers);
+        all.put(rank(), mine);
+        return List.copyOf(all.values());
+    }
+
+    private Map<Integer, byte[]> parley(List<Integer> ranks, byte[] mine, Optional<Duration> timeout, String doing) {
+        if (ranks.isEmpty()) {
+            return Map.of();
+        }
+        Patience patience = new Patience(timeout);
+        try {
+            if (!gate.tryEnter(patience.nanosLeft())) {
+                throw new TransportException("Rank %d was still blocked in an earlier call to MPI after %s, while %s."
+                        .formatted(rank(), patience, doing));
+            }
+            try {
+                return new Parley(communicators.control(), GATHER_TAG, ranks, mine).await(patience, doing, () -> {});
+            } finally {
+                gate.leave();
+            }
+        } catch (InterruptedException e) {
+            markFailed();
+            Thread.currentThread().interrupt();
+            throw new TransportException("Rank %d was interrupted while %s.".formatted(rank(), doing), e);
+        } catch (TransportException e) {
+            markFailed();
+            throw e;
+        }
+    }
+
+    /**
+     * Says that the job cannot end well, so MPI is not finalised. On several ranks MPI can then no longer be used, and
+     * a process that has not exited four seconds later is ended with status 1.
+     */
+    public void markFailed() {
+        ending.markFailed();
+    }
+
+    /** Promises that the caller will call {@link #finish}, so that the JVM's exit leaves MPI usable by other hooks. */
+    public void finishExplicitly() {
+        ending.leaveToCaller();
+    }
+
+    /** As {@link #finish(Optional)}, with no limit. */
+    public void finish() {
+        finish(Optional.empty());
+    }
+
+    /**
+     * Waits until all ranks are done, and finalises MPI. Does nothing a second time, or if the job has failed, as it has
+     * if an exchange is still under way.
+     *
+     * @throws TransportException if another rank turns out to be waiting for this one, or at the timeout
+     */
+    public void finish(Optional<Duration> timeout) {
+        ending.finish(timeout);
+    }
+
+    /** Ends this process at once, without shutdown hooks, and with it the job. */
+    public void abort(int status) {
+        ending.abort(status);
+    }
+
+    Gate gate() {
+        return gate;
+    }
+
+    Communicators communicators() {
+        return communicators;
+    }
+}
