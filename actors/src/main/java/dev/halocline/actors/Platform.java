@@ -36,7 +36,7 @@ record Platform(
         Setup setup = new Setup(
                 decomposition,
                 1,
-                execution.threads().orElse(Runtime.getRuntime().availableProcessors()),
+                execution.threads().orElse(Math.min(Runtime.getRuntime().availableProcessors(), subdomains.size())),
                 new Setup.Choice(device.isGpu() ? "cuda" : "cpu", selection.reason()),
                 device.name(),
                 new Setup.Choice("mock", execution.transport() == TransportChoice.AUTO ? "one process" : "asked for"),

@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 /**
  * How and where halos are exchanged.
  *
- * @param threads empty for the cores that the process may use
+ * @param threads empty for the cores that the process may use, up to one for each subdomain
  * @param localCopy empty where the user did not say
  * @param timeout empty for none
  */

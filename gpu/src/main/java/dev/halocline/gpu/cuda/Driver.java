@@ -30,7 +30,7 @@ final class Driver {
         try {
             SymbolLookup.libraryLookup(LIBRARY, Arena.global());
         } catch (IllegalArgumentException e) {
-            throw new DeviceException("the NVIDIA driver (libcuda.so.1) is not installed", e);
+            throw new DeviceException("the NVIDIA driver is not installed", e);
         }
         try {
             loadNatives();
