@@ -71,7 +71,7 @@ final class Ending {
                 } catch (InterruptedException e) {
                     Thread.currentThread().interrupt();
                 }
-                System.err.printf("halocline: Rank %d has failed, and ends the job.%n", launch.rank());
+                System.err.println("halocline: Rank %d has failed, and ends the job.".formatted(launch.rank()));
                 abort(1);
             });
         }

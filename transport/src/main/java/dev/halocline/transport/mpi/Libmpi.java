@@ -54,15 +54,27 @@ final class Libmpi {
 
     /** Sets a variable for native code, unless the user has set it. {@link System#getenv} does not see it. */
     static void setDefault(String variable, String value) {
-        Linker linker = Linker.nativeLinker();
         try (Arena arena = Arena.ofConfined()) {
-            linker.downcallHandle(
-                            linker.defaultLookup().findOrThrow("setenv"),
-                            FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT))
+            ofLibc("setenv", ADDRESS, ADDRESS, JAVA_INT)
                     .invoke(arena.allocateFrom(variable), arena.allocateFrom(value), 0);
         } catch (Throwable e) {
             throw failure(e);
         }
+    }
+
+    /** Hides a variable from native code. */
+    static void unset(String variable) {
+        try (Arena arena = Arena.ofConfined()) {
+            ofLibc("unsetenv", ADDRESS).invoke(arena.allocateFrom(variable));
+        } catch (Throwable e) {
+            throw failure(e);
+        }
+    }
+
+    private static MethodHandle ofLibc(String name, MemoryLayout... parameters) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
     }
 
     static void check(int code) {

@@ -62,7 +62,7 @@ record Startup(Launch launch, Installation installation, Optional<MpiJar> jar) {
         if (launch.size() == 1 && launch.starter() != Starter.MPIRUN) {
             // Open MPI 4.1 would fork a daemon for a lone process, or, inside a Slurm step, insist on PMI.
             Libmpi.setDefault("OMPI_MCA_ess_singleton_isolated", "1");
-            Libmpi.setDefault("OMPI_MCA_schizo", "^slurm");
+            Libmpi.unset("SLURM_STEP_ID");
         }
     }
 }

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** A process and all that it starts. Output goes to files, as a hung mpirun would hold a pipe open for ever. */
 public final class Job implements AutoCloseable {
@@ -23,6 +24,7 @@ public final class Job implements AutoCloseable {
         }
     }
 
+    private final Path folder;
     private final Path out;
     private final Path err;
     private final Process process;
@@ -32,8 +34,14 @@ public final class Job implements AutoCloseable {
     /** Starts the process. A wait that lasts beyond the timeout fails the test. */
     public Job(ProcessBuilder builder, Duration timeout) {
         try {
-            out = Files.createTempFile("halocline-job", ".out");
-            err = Files.createTempFile("halocline-job", ".err");
+            folder = Files.createTempDirectory("halocline-job");
+            out = folder.resolve("out");
+            err = folder.resolve("err");
+            // Jobs that share a session folder race to make and remove it, and killed ranks leave their files behind.
+            for (String variable :
+                    List.of("TMPDIR", "OMPI_MCA_btl_vader_backing_directory", "OMPI_MCA_btl_sm_backing_directory")) {
+                builder.environment().put(variable, folder.toString());
+            }
             process = builder.redirectOutput(out.toFile())
                     .redirectError(err.toFile())
                     .start();
@@ -106,9 +114,11 @@ public final class Job implements AutoCloseable {
         process.descendants().forEach(seen::add);
         process.destroyForcibly();
         seen.forEach(ProcessHandle::destroyForcibly);
-        try {
-            Files.delete(out);
-            Files.delete(err);
+        process.onExit().join();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.toList().reversed()) {
+                Files.deleteIfExists(file);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

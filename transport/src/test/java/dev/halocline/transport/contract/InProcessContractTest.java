@@ -1,0 +1,42 @@
+package dev.halocline.transport.contract;
+
+import dev.halocline.config.Fault;
+import dev.halocline.config.MockLink;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.testing.TestGpu;
+import dev.halocline.transport.mock.MockTransport;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass(name = "{1} link on {0}, staged: {2}")
+@CsvSource({
+    "cpu, plain, false", "cpu, reordering, false", "cpu, slow, false", "cpu, reordering, true",
+    "late, plain, false", "late, reordering, false", "late, slow, false", "late, reordering, true",
+    "cuda, plain, false", "cuda, reordering, false", "cuda, reordering, true"
+})
+record InProcessContractTest(String deviceName, String link, boolean staged) {
+    private static final Map<String, MockLink> LINKS = Map.of(
+            "plain", MockLink.PLAIN,
+            "reordering", new MockLink(Duration.ZERO, OptionalDouble.empty(), Optional.of(Fault.REORDER), 5),
+            "slow", new MockLink(Duration.ofNanos(50_000), OptionalDouble.of(1e9), Optional.empty(), 1));
+
+    @ParameterizedTest
+    @EnumSource
+    void mockKeeps(Promise promise) {
+        TestGpu.requireFor(deviceName);
+        // A link that is not plain refuses an exchange with nothing to act on.
+        boolean sendsNothing = promise == Promise.EMPTY_MESSAGES_ARE_REPORTED_TOO
+                || promise == Promise.PORTS_AND_RANKS_WITHOUT_LINKS_HOLD_NOBODY_UP;
+        MockLink model = sendsNothing ? MockLink.PLAIN : LINKS.get(link);
+        try (Device device = Rig.device(deviceName);
+                Rig rig = Rig.of(0, 1, device, staged, (_, meters) -> new MockTransport(device, model, meters))) {
+            promise.check(rig);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.halocline.transport.contract;
+
+import dev.halocline.config.DeviceChoice;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.DeviceSelection;
+import dev.halocline.gpu.cpu.CpuDevice;
+import dev.halocline.metrics.Meters;
+import dev.halocline.transport.Transport;
+import dev.halocline.transport.staged.StagedTransport;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.function.BiFunction;
+
+/** A transport under test, on one rank. */
+public record Rig(int rank, int ranks, Device device, Meters meters, Transport transport, boolean staged)
+        implements AutoCloseable {
+    /** Opens {@code cpu}, {@code late} or {@code cuda}. */
+    public static Device device(String name) {
+        return switch (name) {
+            case "cpu" -> new CpuDevice();
+            case "late" -> new LateDevice();
+            case "cuda" ->
+                DeviceSelection.open(DeviceChoice.CUDA, DeviceChoice.AUTO, 0).device();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    public static Rig of(
+            int rank, int ranks, Device device, boolean staged, BiFunction<Device, Meters, Transport> carrier) {
+        Meters meters = new Meters(new SimpleMeterRegistry(), rank, device.allocations());
+        Transport transport = carrier.apply(device, meters);
+        return new Rig(
+                rank,
+                ranks,
+                device,
+                meters,
+                staged ? new StagedTransport(transport, device, meters) : transport,
+                staged);
+    }
+
+    /** The device stays open. */
+    @Override
+    public void close() {
+        transport.close();
+    }
+}
