@@ -4,6 +4,7 @@
 # Each row: a program, its Debian package, its conda-forge package.
 test_programs=(
   "shellcheck shellcheck shellcheck"
+  "mpirun openmpi-bin openmpi"
 )
 
 # Fails where there is no apt, no way to become root, or no such package.

@@ -18,7 +18,11 @@ public enum Key {
     DIVIDE(Scope.EXECUTION, "XxYxZ", "Subdomains along each axis", rule("the split with the least surface")),
     SUBDOMAINS(Scope.EXECUTION, "N", "Subdomains in all", rule("up to 8 in one process, else one per rank")),
     DEVICE(Scope.EXECUTION, "DEVICE", "Where the fields live: auto, cpu or cuda", value("auto")),
-    THREADS(Scope.EXECUTION, "N", "Dispatcher threads in each process", rule("its cores, up to one for each subdomain")),
+    THREADS(
+            Scope.EXECUTION,
+            "N",
+            "Dispatcher threads in each process",
+            rule("its cores, up to one for each subdomain")),
     TRANSPORT(Scope.EXECUTION, "TRANSPORT", "What carries halos: auto, mock, direct or staged", value("auto")),
     LOCAL_COPY(
             Scope.EXECUTION,
