@@ -17,6 +17,17 @@ jvm_flags=(
   -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr
 )
 
+# The ranks of a job on one host share that quarter.
+local_ranks=${OMPI_COMM_WORLD_LOCAL_SIZE:-${SLURM_STEP_TASKS_PER_NODE:-}}
+if [[ $local_ranks =~ ^([1-9][0-9]{0,3}) ]]; then
+  thousandths=$((25000 / BASH_REMATCH[1]))
+  printf -v heap_share -- '-XX:MaxRAMPercentage=%d.%03d' $((thousandths / 1000)) $((thousandths % 1000))
+  jvm_flags+=("$heap_share")
+fi
+
+# UCX would take SIGSEGV from the JVM. The library sees to this too, but a user's program may load MPI before it.
+export UCX_ERROR_SIGNALS=${UCX_ERROR_SIGNALS-}
+
 # Sets the array $java to the command that starts the JVM in HOME, with the user's flags last so that they win.
 java_command() {
   local user_flags

@@ -16,8 +16,11 @@ import java.util.function.Consumer;
  * <p>One thread at a time may call a domain, and a callback may not. Memory is allocated when it is first needed, all
  * at once, after a check that it fits.
  *
+ * <p>Under {@code mpirun} each process has some of the subdomains, and all must make the same calls in the same order.
+ *
  * <p>Bad input and misuse throw {@link RefusedException} and change nothing. A failure while the subdomains are at work
- * throws {@link JobFailedException}, after which the domain can only be closed.
+ * throws {@link JobFailedException}, after which the domain can only be closed. On several ranks it also ends
+ * the job: a process that has not exited within four seconds is ended.
  */
 public interface Domain extends AutoCloseable {
     /**
@@ -77,8 +80,14 @@ public interface Domain extends AutoCloseable {
     /** {@return the whole grid} */
     Grid grid();
 
-    /** {@return the number of subdomains} */
+    /** {@return the number of subdomains, on all ranks} */
     int subdomains();
+
+    /** {@return this process's number in the job, from 0} */
+    int rank();
+
+    /** {@return the number of processes in the job} */
+    int ranks();
 
     /** {@return where the fields are} */
     DeviceKind device();

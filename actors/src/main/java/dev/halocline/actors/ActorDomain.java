@@ -5,10 +5,12 @@ import dev.halocline.Domain;
 import dev.halocline.ElementType;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.JobFailedException;
 import dev.halocline.Kernel;
 import dev.halocline.Step;
 import dev.halocline.Storage;
 import dev.halocline.Subdomain;
+import dev.halocline.gpu.DeviceException;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
@@ -16,6 +18,8 @@ import dev.halocline.mesh.Stencil;
 import dev.halocline.metrics.Figures;
 import dev.halocline.metrics.Setup;
 import dev.halocline.npy.NpyReader;
+import dev.halocline.transport.Ranks;
+import dev.halocline.transport.TransportException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -35,25 +39,48 @@ public final class ActorDomain implements Domain {
         this.platform = platform;
         Setup setup = platform.setup();
         resources = new Resources(
-                setup.decomposition(), platform.subdomains(), declarations, platform.device(), platform.meters());
+                setup.decomposition(),
+                platform.placement(),
+                platform.placement().subdomainsOf(platform.ranks().rank()),
+                declarations,
+                platform.device(),
+                platform.meters());
         actors = new Actors(
                 resources,
                 platform.transport(),
-                setup.threads(),
+                setup.ranks().get(platform.ranks().rank()).threads(),
                 platform.execution().timeout());
-        preparation = new Preparation(
-                resources, actors, setup.localCopy(), platform.execution().overallocation());
+        preparation = new Preparation(resources, actors, platform);
     }
 
     public static ActorDomain open(DomainRequest request) {
-        return new ActorDomain(Platform.open(request));
+        try {
+            return new ActorDomain(Platform.open(request));
+        } catch (TransportException | DeviceException e) {
+            throw new JobFailedException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     public Setup setup() {
         return platform.setup();
     }
 
-    /** The figures so far. Any thread may ask, also after a failure. */
+    /** The job's processes, for a command's own agreements between steps. */
+    public Ranks group() {
+        return platform.ranks();
+    }
+
+    @Override
+    public int rank() {
+        return platform.ranks().rank();
+    }
+
+    @Override
+    public int ranks() {
+        return platform.ranks().size();
+    }
+
+    /** This rank's figures so far. Any thread may ask, also after a failure. */
     public Figures figures() {
         return platform.meters().figures();
     }
@@ -126,8 +153,12 @@ public final class ActorDomain implements Domain {
     @Override
     public void load(Field field, Path file) {
         use(() -> {
-            try (NpyReader array = NpyReader.open(file)) {
-                run(Program.once(new FieldLoader(file, array, declarations.own(field), resources)::load));
+            DeclaredField target = declarations.own(field);
+            preparation.catchUp();
+            // Each rank reads the file for itself, and may find another there, or none.
+            try (NpyReader array =
+                    platform.ranks().together("opening " + file, () -> FieldLoader.open(file, target, grid()))) {
+                run(Program.once(new FieldLoader(array, target, platform.device())::load));
             }
         });
     }
@@ -142,7 +173,8 @@ public final class ActorDomain implements Domain {
         if (!closed) {
             use(() -> {
                 closed = true;
-                platform.close(actors.stop());
+                boolean failed = actors.hasFailed();
+                platform.close(actors.stop(), failed);
             });
         }
     }
@@ -164,6 +196,13 @@ public final class ActorDomain implements Domain {
         }
         try {
             return call.get();
+        } catch (JobFailedException e) {
+            platform.ranks().markFailed();
+            throw e;
+        } catch (TransportException | DeviceException e) {
+            actors.onEscaped(e);
+            platform.ranks().markFailed();
+            throw new JobFailedException(String.valueOf(e.getMessage()), e);
         } finally {
             inUse.set(false);
         }

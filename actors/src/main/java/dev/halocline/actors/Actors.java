@@ -44,8 +44,13 @@ final class Actors {
         });
     }
 
-    private void onEscaped(Throwable thrown) {
+    /** Fails the job for a cause that no actor has reported. */
+    void onEscaped(Throwable thrown) {
         watchdog.fail(new JobFailedException(Watchdog.describe(thrown), thrown));
+    }
+
+    boolean hasFailed() {
+        return watchdog.hasFailed();
     }
 
     void run(Program program) {

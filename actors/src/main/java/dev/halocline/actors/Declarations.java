@@ -11,8 +11,11 @@ import dev.halocline.mesh.Stencil;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -58,6 +61,23 @@ final class Declarations {
         list.add(declared);
         own.add(declared);
         return declared;
+    }
+
+    /** What the ranks must agree on. Their plans follow from this and the split. */
+    Map<String, String> facts() {
+        Map<String, String> facts = new HashMap<>();
+        for (DeclaredStorage each : storage) {
+            if (each instanceof DeclaredField field) {
+                facts.put("the field " + field.name(), field.type() + " with ghosts " + field.ghost());
+            }
+        }
+        for (DeclaredExchange exchange : exchanges) {
+            facts.put(
+                    "the fields and stencil of exchange " + (exchange.index() + 1),
+                    exchange.members().stream().map(Field::name).toList() + " "
+                            + exchange.stencil().name().toLowerCase(Locale.ROOT));
+        }
+        return facts;
     }
 
     List<DeclaredStorage> storage() {

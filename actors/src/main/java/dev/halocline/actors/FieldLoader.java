@@ -21,9 +21,25 @@ final class FieldLoader {
     private final DeclaredField field;
     private final Device device;
 
-    /** Refuses an array that does not fit the field. */
-    FieldLoader(Path file, NpyReader array, DeclaredField field, Resources resources) {
-        Grid grid = resources.decomposition().grid();
+    FieldLoader(NpyReader array, DeclaredField field, Device device) {
+        this.array = array;
+        this.field = field;
+        this.device = device;
+    }
+
+    /** Opens the file, or refuses one that does not fit the field. */
+    static NpyReader open(Path file, DeclaredField field, Grid grid) {
+        NpyReader array = NpyReader.open(file);
+        try {
+            requireFit(file, array, field, grid);
+        } catch (RefusedException e) {
+            array.close();
+            throw e;
+        }
+        return array;
+    }
+
+    private static void requireFit(Path file, NpyReader array, DeclaredField field, Grid grid) {
         if (array.axes() != grid.axes() || !array.size().equals(grid.size())) {
             throw new RefusedException(
                     "%s holds a grid of %s, and the domain's is %s. Save an array of that size, with x as its last axis."
@@ -36,9 +52,6 @@ final class FieldLoader {
                     "%s holds %s, and %s holds %s. Convert the array with astype, or change the field's type."
                             .formatted(file, array.type(), field, type));
         }
-        this.array = array;
-        this.field = field;
-        device = resources.device();
     }
 
     void load(SubdomainMemory subdomain) {

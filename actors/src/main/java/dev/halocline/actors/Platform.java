@@ -6,47 +6,101 @@ import dev.halocline.config.Split;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.DeviceSelection;
+import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.mesh.plan.Placement;
 import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Setup;
+import dev.halocline.transport.Ranks;
 import dev.halocline.transport.Transport;
-import dev.halocline.transport.mock.MockTransport;
-import java.util.List;
-import java.util.stream.IntStream;
+import dev.halocline.transport.TransportSelection;
+import java.util.HashMap;
+import java.util.Map;
 
-/** What a domain's settings come to on this machine: a split, and an open device, meters and transport. */
+/** What a domain's settings come to in this job: a split among the ranks, and an open device, meters and transport. */
 record Platform(
-        Execution execution, Setup setup, List<Integer> subdomains, Device device, Meters meters, Transport transport) {
+        Execution execution,
+        Setup setup,
+        Ranks ranks,
+        Placement placement,
+        Device device,
+        Meters meters,
+        Transport transport) {
     /** An actor with its plan and its links, at the peak while they are built. */
     private static final long HEAP_BYTES_PER_SUBDOMAIN = 12_000;
 
     static Platform open(DomainRequest request) {
         Execution execution = Execution.from(request.settings());
-        Decomposition decomposition = Split.of(request.settings(), request.grid(), 1);
-        List<Integer> subdomains =
-                IntStream.range(0, decomposition.count()).boxed().toList();
-        requireHeapFor(subdomains.size());
-        if (execution.transport() != TransportChoice.AUTO && execution.transport() != TransportChoice.MOCK) {
-            throw new RefusedException("%s needs MPI, which this version does not use. Use --transport mock."
-                    .formatted(request.settings().describe(Key.TRANSPORT)));
+        Ranks ranks = TransportSelection.join(request.settings(), execution);
+        Decomposition decomposition = ranks.together("splitting the grid", () -> {
+            Decomposition split = Split.of(request.settings(), request.grid(), ranks.size());
+            ranks.requireSame(facts(execution, split), "comparing settings");
+            requireHeapFor(Math.ceilDiv(split.count(), ranks.size()));
+            return split;
+        });
+        Placement placement = new Placement(decomposition, ranks.size());
+        Device[] opened = new Device[1];
+        try {
+            DeviceSelection selection = ranks.together("opening devices", () -> {
+                DeviceSelection chosen =
+                        DeviceSelection.open(execution.device(), request.supported(), ranks.localRank());
+                opened[0] = chosen.device();
+                ranks.requireSame(Map.of(Key.DEVICE.flag(), chosen.kind().toString()), "comparing devices");
+                return chosen;
+            });
+            Device device = selection.device();
+            TransportSelection transport = TransportSelection.choose(execution, ranks);
+            Setup setup = new Setup(
+                    decomposition,
+                    Census.take(ranks, placement, device, execution.threads()),
+                    new Setup.Choice(selection.kind().toString(), selection.reason()),
+                    new Setup.Choice(transport.transport().toString(), transport.reason()),
+                    ranks.world()
+                            .map(world -> new Setup.Mpi(
+                                    world.library(),
+                                    world.binding(),
+                                    execution.mpi().mode().toString())),
+                    execution
+                            .localCopy()
+                            .orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)));
+            Meters meters = new Meters(request.registry(), ranks.rank(), device.allocations());
+            meters.describe(setup);
+            return new Platform(
+                    execution,
+                    setup,
+                    ranks,
+                    placement,
+                    device,
+                    meters,
+                    transport.open(execution, ranks, device, meters));
+        } catch (RuntimeException e) {
+            if (opened[0] != null) {
+                opened[0].close();
+            }
+            throw e;
         }
-        DeviceSelection selection = DeviceSelection.open(execution.device(), request.supported(), 0);
-        Device device = selection.device();
-        Setup setup = new Setup(
-                decomposition,
-                1,
-                execution.threads().orElse(Math.min(Runtime.getRuntime().availableProcessors(), subdomains.size())),
-                new Setup.Choice(device.isGpu() ? "cuda" : "cpu", selection.reason()),
-                device.name(),
-                new Setup.Choice("mock", execution.transport() == TransportChoice.AUTO ? "one process" : "asked for"),
-                execution
-                        .localCopy()
-                        .orElse(!request.rehearses() && execution.mock().isPlain()));
-        Meters meters = new Meters(request.registry(), 0, device.allocations());
-        meters.describe(setup);
-        return new Platform(
-                execution, setup, subdomains, device, meters, new MockTransport(device, execution.mock(), meters));
+    }
+
+    /** What the ranks must agree on. Where MPI is installed may differ from host to host. */
+    private static Map<String, String> facts(Execution execution, Decomposition split) {
+        Grid grid = split.grid();
+        Map<String, String> facts = new HashMap<>();
+        execution.asSettings().forEach((key, value) -> facts.put("--" + key, value));
+        facts.remove(Key.MPI_HOME.flag());
+        facts.put(Key.GRID.flag(), grid.toString());
+        facts.put(Key.PERIODIC.flag(), grid.periodicAxes().toString());
+        // Named so that it sorts after the grid, from which a different split often follows.
+        facts.put("the split (--divide or --subdomains)", split.parts().toString(grid.axes()));
+        return facts;
+    }
+
+    /** Whether the user asked to see a transport at work that local copy would leave idle. */
+    private static boolean localCopyWouldHide(
+            TransportChoice transport, DomainRequest request, Execution execution, Ranks ranks) {
+        return transport == TransportChoice.MOCK
+                ? request.rehearses() || !execution.mock().isPlain()
+                : ranks.size() == 1;
     }
 
     private static void requireHeapFor(int subdomains) {
@@ -59,12 +113,14 @@ record Platform(
         }
     }
 
-    /** Frees everything, or, if some thread may still be using the memory, all but that. */
-    void close(boolean threadsEnded) {
+    /** Frees everything, or, if some thread or MPI may still be using the memory, all but that. */
+    void close(boolean threadsEnded, boolean failed) {
         meters.close();
         if (threadsEnded) {
             transport.close();
-            device.close();
+            if (!failed || ranks.size() == 1) {
+                device.close();
+            }
         }
     }
 }

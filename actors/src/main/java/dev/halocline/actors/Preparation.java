@@ -1,16 +1,16 @@
 package dev.halocline.actors;
 
+import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.PreparedTable;
-import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.mesh.plan.Planner;
 import dev.halocline.mesh.plan.SubdomainPlan;
 import dev.halocline.transport.Port;
+import dev.halocline.transport.Ranks;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 
@@ -18,16 +18,20 @@ import java.util.stream.IntStream;
 final class Preparation {
     private final Resources resources;
     private final Actors actors;
+    private final Ranks ranks;
     private final boolean localCopy;
+    private final boolean staged;
     private final double overallocation;
     private int storageDone;
     private int exchangesDone;
 
-    Preparation(Resources resources, Actors actors, boolean localCopy, double overallocation) {
+    Preparation(Resources resources, Actors actors, Platform platform) {
         this.resources = resources;
         this.actors = actors;
-        this.localCopy = localCopy;
-        this.overallocation = overallocation;
+        ranks = platform.ranks();
+        localCopy = platform.setup().localCopy();
+        staged = platform.setup().transport().name().equals(TransportChoice.STAGED.toString());
+        overallocation = platform.execution().overallocation();
     }
 
     /** Does nothing if nothing is new. */
@@ -40,18 +44,8 @@ final class Preparation {
             return;
         }
         resources.device().attachThread();
-        // Sizes are summed as doubles, and the fields are checked before they are planned, so that nothing overflows.
-        double fieldBytes = resources.subdomains().stream()
-                .map(resources.decomposition()::box)
-                .flatMapToDouble(box -> storage.stream().mapToDouble(each -> (double) each.bytes(box)))
-                .sum();
-        requireRoom("The fields", fieldBytes);
-        List<List<SubdomainPlan>> plans = exchanges.stream().map(this::plan).toList();
-        double bufferBytes = plans.stream()
-                .flatMap(List::stream)
-                .mapToDouble(plan -> (double) (capacity(plan.sendBufferBytes()) + capacity(plan.receiveBufferBytes())))
-                .sum();
-        requireRoom("The fields and buffers", fieldBytes + bufferBytes);
+        ranks.requireSame(resources.declarations().facts(), "comparing fields and exchanges");
+        List<List<SubdomainPlan>> plans = ranks.together("planning", () -> planWithinMemory(storage, exchanges));
 
         List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
                 .mapToObj(i -> assign(exchanges.get(i), plans.get(i)))
@@ -67,6 +61,7 @@ final class Preparation {
             for (Assignment assignment : assignments.get(i)) {
                 ports.add(port(assignment, joined.get(assignment.port()).get(i)));
             }
+            ranks.await("allocating");
             actors.openChannel(ports);
         }
         storageDone += storage.size();
@@ -77,21 +72,22 @@ final class Preparation {
         return all.subList(done, all.size());
     }
 
-    private void requireRoom(String what, double bytes) {
-        Device device = resources.device();
-        long free = device.freeBytes();
-        if (bytes > (double) free) {
-            throw new RefusedException(String.format(
-                    Locale.ROOT,
-                    "%s of the grid %s need %.0f bytes (%.1f GB), and the %s has %d bytes (%.1f GB) free. Use a smaller --grid, fewer fields or narrower ghosts.",
-                    what,
-                    resources.decomposition().grid(),
-                    bytes,
-                    bytes / 1e9,
-                    device.isGpu() ? "GPU" : "host",
-                    free,
-                    (double) free / 1e9));
-        }
+    private List<List<SubdomainPlan>> planWithinMemory(
+            List<DeclaredStorage> storage, List<DeclaredExchange> exchanges) {
+        MemoryCheck memory = new MemoryCheck(resources, ranks);
+        double fieldBytes = resources.subdomains().stream()
+                .map(resources.decomposition()::box)
+                .flatMapToDouble(box -> storage.stream().mapToDouble(each -> (double) each.bytes(box)))
+                .sum();
+        // The fields first: the plan of ones that are absurdly large would overflow.
+        memory.require("The fields", fieldBytes, 0);
+        List<List<SubdomainPlan>> plans = exchanges.stream().map(this::plan).toList();
+        double messageBytes = plans.stream()
+                .flatMap(List::stream)
+                .mapToDouble(plan -> (double) (plan.sendBufferBytes() + plan.receiveBufferBytes()))
+                .sum();
+        memory.require("The fields and buffers", fieldBytes + messageBytes * overallocation, staged ? messageBytes : 0);
+        return plans;
     }
 
     private List<SubdomainPlan> plan(DeclaredExchange exchange) {
@@ -100,7 +96,7 @@ final class Preparation {
                 exchange.members().stream().map(DeclaredField::shape).toList(),
                 exchange.stencil());
         return resources.subdomains().stream()
-                .map(subdomain -> planner.plan(subdomain, _ -> localCopy))
+                .map(subdomain -> planner.plan(subdomain, neighbour -> localCopy && resources.isHere(neighbour)))
                 .toList();
     }
 
@@ -128,13 +124,13 @@ final class Preparation {
         return assignments;
     }
 
-    private static Port port(Assignment assignment, SubdomainExchange joined) {
+    private Port port(Assignment assignment, SubdomainExchange joined) {
         List<Port.Link> links = new ArrayList<>();
         for (SubdomainPlan.Link link : assignment.plan().links()) {
             BufferedRoute.Buffers buffers = joined.buffered().buffers();
             links.add(new Port.Link(
                     link.neighbour(),
-                    0,
+                    resources.placement().rankOf(link.neighbour()),
                     buffers.send().slice(link.sendOffset(), link.sendBytes()),
                     buffers.receive().slice(link.receiveOffset(), link.receiveBytes())));
         }

@@ -2,6 +2,7 @@ package dev.halocline.actors;
 
 import dev.halocline.gpu.Device;
 import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.mesh.plan.Placement;
 import dev.halocline.metrics.Meters;
 import java.util.List;
 
@@ -12,7 +13,19 @@ import java.util.List;
  */
 record Resources(
         Decomposition decomposition,
+        Placement placement,
         List<Integer> subdomains,
         Declarations declarations,
         Device device,
-        Meters meters) {}
+        Meters meters) {
+
+    /** A subdomain as messages name it, with its rank if it is on another. */
+    String name(int subdomain) {
+        int rank = placement.rankOf(subdomain);
+        return decomposition.name(subdomain) + (isHere(subdomain) ? "" : " on rank " + rank);
+    }
+
+    boolean isHere(int subdomain) {
+        return placement.rankOf(subdomain) == placement.rankOf(subdomains.getFirst());
+    }
+}

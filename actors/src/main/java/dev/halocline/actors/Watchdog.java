@@ -3,7 +3,7 @@ package dev.halocline.actors;
 import dev.halocline.JobFailedException;
 import dev.halocline.gpu.DeviceException;
 import dev.halocline.mesh.RefusedException;
-import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.transport.TransportException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -123,12 +123,11 @@ final class Watchdog {
     }
 
     private String describe(Wait wait, Duration limit) {
-        Decomposition decomposition = resources.decomposition();
         String awaitedThing = wait.exchange
                 .debt()
                 .map(debt -> debt.isHalo()
-                        ? "the halo from its neighbour, subdomain " + decomposition.name(debt.neighbour())
-                        : "its neighbour, subdomain " + decomposition.name(debt.neighbour()) + ", to take its halo")
+                        ? "the halo from its neighbour, subdomain " + resources.name(debt.neighbour())
+                        : "its neighbour, subdomain " + resources.name(debt.neighbour()) + ", to take its halo")
                 .orElse("its own halos to be sent or copied");
         return "Timed out after %ss at step %d: subdomain %s is waiting for %s, in %s. If a step can take that long, raise --timeout."
                 .formatted(
@@ -136,7 +135,7 @@ final class Watchdog {
                                 .stripTrailingZeros()
                                 .toPlainString(),
                         wait.step,
-                        decomposition.name(resources.subdomains().get(wait.port)),
+                        resources.name(resources.subdomains().get(wait.port)),
                         awaitedThing,
                         wait.exchange);
     }
@@ -145,6 +144,7 @@ final class Watchdog {
     static String describe(Throwable thrown) {
         boolean ours = thrown instanceof RefusedException
                 || thrown instanceof DeviceException
+                || thrown instanceof TransportException
                 || thrown instanceof UncheckedIOException;
         return ours ? String.valueOf(thrown.getMessage()) : thrown.toString();
     }

@@ -4,10 +4,14 @@ import dev.halocline.JobFailedException;
 import dev.halocline.config.Spelling;
 import dev.halocline.gpu.DeviceException;
 import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.TransportException;
+import dev.halocline.transport.mpi.Launch;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -17,13 +21,22 @@ final class Errors {
     static final int FAILED = 1;
     static final int REFUSED = 2;
 
+    private static final Duration TIME_FOR_RANK_0 = Duration.ofSeconds(5);
+
     private Errors() {}
 
     static int report(Throwable thrown, boolean verbose, PrintWriter err) {
-        err.println("halocline: "
+        int status = thrown instanceof RefusedException ? REFUSED : FAILED;
+        if (!mustSpeak(status)) {
+            return status;
+        }
+        err.println(prefix(status)
                 + switch (thrown) {
-                    case RefusedException _, JobFailedException _, DeviceException _, UncheckedIOException _ ->
-                        thrown.getMessage();
+                    case RefusedException _,
+                            JobFailedException _,
+                            DeviceException _,
+                            TransportException _,
+                            UncheckedIOException _ -> thrown.getMessage();
                     case OutOfMemoryError _ ->
                         "Java ran out of memory (%s). Use fewer subdomains or narrower ghosts, or a larger -Xmx in HALOCLINE_JAVA_OPTS."
                                 .formatted(thrown.getMessage());
@@ -32,7 +45,31 @@ final class Errors {
         if (verbose) {
             thrown.printStackTrace(err);
         }
-        return thrown instanceof RefusedException ? REFUSED : FAILED;
+        return status;
+    }
+
+    /**
+     * Ranks mostly refuse alike, and then one message is enough. So the others wait for rank 0 to give it and to end the
+     * job. One that is still here after that was alone in refusing.
+     */
+    private static boolean mustSpeak(int status) {
+        boolean mayLeaveIt = status == REFUSED
+                && launch().filter(launch -> launch.rank() > 0).isPresent();
+        return !mayLeaveIt || !Interruption.comesWithin(TIME_FOR_RANK_0);
+    }
+
+    private static String prefix(int status) {
+        return launch().filter(launch -> launch.size() > 1 && (status == FAILED || launch.rank() > 0))
+                .map(launch -> "halocline: rank " + launch.rank() + ": ")
+                .orElse("halocline: ");
+    }
+
+    private static Optional<Launch> launch() {
+        try {
+            return Optional.of(Launch.of(System.getenv()));
+        } catch (RefusedException _) {
+            return Optional.empty();
+        }
     }
 
     static int reportUsage(ParameterException mistake, PrintWriter err) {
@@ -41,8 +78,7 @@ final class Errors {
                         && !unmatched.getUnmatched().isEmpty()
                 ? unknown(unmatched.getUnmatched().getFirst(), command)
                 : mistake.getMessage() + ".";
-        err.printf("halocline: %s See %s --help.%n", what, command.qualifiedName());
-        return REFUSED;
+        return report(new RefusedException("%s See %s --help.".formatted(what, command.qualifiedName())), false, err);
     }
 
     private static String unknown(String typed, CommandSpec command) {

@@ -7,9 +7,6 @@ import dev.halocline.Field;
 import dev.halocline.JobFailedException;
 import dev.halocline.Subdomain;
 import dev.halocline.View;
-import dev.halocline.actors.ActorDomain;
-import dev.halocline.actors.DomainRequest;
-import dev.halocline.config.DeviceChoice;
 import dev.halocline.config.Execution;
 import dev.halocline.config.Fault;
 import dev.halocline.config.Halo;
@@ -22,13 +19,15 @@ import dev.halocline.metrics.Table;
 import dev.halocline.npy.NpyReader;
 import dev.halocline.npy.NpyType;
 import dev.halocline.npy.NpyWriter;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.halocline.transport.Ranks;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -86,26 +85,30 @@ final class ExchangeCommand implements Runnable {
             type = array.type();
             halo = Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
         }
-        try (ActorDomain domain = ActorDomain.open(
-                new DomainRequest(halo.grid(), settings, DeviceChoice.AUTO, new SimpleMeterRegistry(), false))) {
+        Map<String, String> own = new HashMap<>(halo.asSettings());
+        own.put(Key.TYPE.key(), type.toString());
+        CommandJob.run(spec, settings, halo.grid(), own, false, (domain, out) -> {
             Decomposition split = domain.setup().decomposition();
             Set<String> names = IntStream.range(0, split.count())
                     .mapToObj(split::position)
                     .map(TileFolder::name)
                     .collect(Collectors.toSet());
+            Ranks ranks = domain.group();
             long others;
-            try (TileFolder tiles = TileFolder.open(folder, names, input)) {
-                if (Interruption.allowDuring(() -> exchange(domain, halo, type, tiles))) {
+            try (TileFolder tiles = new TileFolder(folder)) {
+                ranks.together("making the output folder", () -> tiles.open(names, input));
+                boolean stop = Interruption.allowDuring(() -> exchange(domain, halo, type, tiles));
+                // No rank publishes its files unless all have written theirs.
+                if (ranks.allGather(Boolean.toString(stop), "writing the files").contains("true")) {
                     throw new JobFailedException("Interrupted. Nothing was written.", null);
                 }
-                others = tiles.publish(names);
+                others = ranks.together("publishing the files", () -> tiles.publish(names));
             }
-            PrintWriter out = spec.commandLine().getOut();
             out.print(Table.of(domain.setup()));
             out.printf(
                     "%nWrote %s of %s, with ghosts, to %s.%n", Table.count(split.count(), "subdomain"), type, folder);
-            printNotes(settings, others);
-        }
+            printNotes(out, settings, others);
+        });
     }
 
     /** Returns whether the user has asked to stop meanwhile. */
@@ -132,8 +135,7 @@ final class ExchangeCommand implements Runnable {
         }
     }
 
-    private void printNotes(Sources settings, long otherTiles) {
-        PrintWriter out = spec.commandLine().getOut();
+    private void printNotes(PrintWriter out, Sources settings, long otherTiles) {
         Arrays.stream(Key.values())
                 .filter(key -> (key == Key.GRID || !KEYS.contains(key))
                         && settings.has(key)

@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         usageHelpWidth = 100,
         abbreviateSynopsis = true,
-        subcommands = {RunCommand.class, ExchangeCommand.class})
+        subcommands = {RunCommand.class, ExchangeCommand.class, ExecCommand.class})
 public final class Halocline implements Runnable {
     @Spec
     @SuppressWarnings("NullAway.Init")

@@ -17,8 +17,8 @@ final class Interruption {
     private static final Duration AFTER_FORCE = Duration.ofSeconds(10);
 
     private static final CountDownLatch ENDED = new CountDownLatch(1);
+    private static final CountDownLatch REQUESTED = new CountDownLatch(1);
     private static final Object LOCK = new Object();
-    private static volatile boolean requested;
     private static @Nullable Thread atWork;
 
     private Interruption() {}
@@ -32,7 +32,12 @@ final class Interruption {
     }
 
     static boolean isRequested() {
-        return requested;
+        return REQUESTED.getCount() == 0;
+    }
+
+    /** Waits for a request to stop, and says whether one came. */
+    static boolean comesWithin(Duration time) {
+        return happensWithin(REQUESTED, time);
     }
 
     /** Runs work whose thread may be interrupted. What comes after it, such as writing a report, never is. */
@@ -51,20 +56,20 @@ final class Interruption {
     }
 
     private static void onShutdown() {
-        requested = true;
-        if (!endsWithin(BEFORE_FORCE)) {
+        REQUESTED.countDown();
+        if (!happensWithin(ENDED, BEFORE_FORCE)) {
             synchronized (LOCK) {
                 if (atWork != null) {
                     atWork.interrupt();
                 }
             }
-            var _ = endsWithin(AFTER_FORCE);
+            var _ = happensWithin(ENDED, AFTER_FORCE);
         }
     }
 
-    private static boolean endsWithin(Duration time) {
+    private static boolean happensWithin(CountDownLatch event, Duration time) {
         try {
-            return ENDED.await(time.toNanos(), TimeUnit.NANOSECONDS);
+            return event.await(time.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             return false;

@@ -6,7 +6,9 @@ import dev.halocline.mesh.RefusedException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -52,6 +54,14 @@ final class SettingFlags {
             }
         }
         return sources;
+    }
+
+    /** The same settings as arguments of {@code java}, for a library program to read. */
+    static List<String> asSystemProperties(CommandSpec command) {
+        return Stream.concat(Stream.of(CONFIG), Arrays.stream(Key.values()).map(Key::flag))
+                .flatMap(flag ->
+                        value(command, flag).map(typed -> "-Dhalocline." + flag.substring(2) + "=" + typed).stream())
+                .toList();
     }
 
     private static Optional<String> value(CommandSpec command, String flag) {

@@ -11,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 
 /** The output folder of {@code exchange}. Files are written to a hidden folder in it, and moved out once all exist. */
 final class TileFolder implements AutoCloseable {
@@ -20,12 +21,11 @@ final class TileFolder implements AutoCloseable {
     private final Path drafts;
 
     /** The folders that were made for this output, innermost first. */
-    private final List<Path> made;
+    private final List<Path> made = new ArrayList<>();
 
-    private TileFolder(Path folder, Path drafts, List<Path> made) {
+    TileFolder(Path folder) {
         this.folder = folder;
-        this.drafts = drafts;
-        this.made = made;
+        drafts = folder.resolve(".halocline-" + UUID.randomUUID());
     }
 
     static String name(Extent position) {
@@ -33,8 +33,7 @@ final class TileFolder implements AutoCloseable {
     }
 
     /** Makes the folder if need be, or refuses. {@code names} are the files to come, and none may replace the input. */
-    static TileFolder open(Path folder, Set<String> names, Path input) {
-        List<Path> made = new ArrayList<>();
+    TileFolder open(Set<String> names, Path input) {
         for (Path missing = folder.toAbsolutePath();
                 missing != null && Files.notExists(missing);
                 missing = missing.getParent()) {
@@ -50,7 +49,8 @@ final class TileFolder implements AutoCloseable {
                                     .formatted(folder, tile));
                 }
             }
-            return new TileFolder(folder, Files.createTempDirectory(folder, ".halocline-"), made);
+            Files.createDirectory(drafts);
+            return this;
         } catch (IOException e) {
             throw new RefusedException(
                     "--out %s cannot be written (%s). Name a folder that you may write to."
@@ -92,10 +92,12 @@ final class TileFolder implements AutoCloseable {
     @Override
     public void close() {
         try {
-            for (Path draft : list(drafts)) {
-                Files.delete(draft);
+            if (Files.isDirectory(drafts)) {
+                for (Path draft : list(drafts)) {
+                    Files.delete(draft);
+                }
+                Files.delete(drafts);
             }
-            Files.delete(drafts);
         } catch (IOException e) {
             throw new UncheckedIOException("Could not remove %s (%s).".formatted(drafts, IoCause.of(e)), e);
         }

@@ -1,5 +1,6 @@
 package dev.halocline.config;
 
+import dev.halocline.mesh.plan.Decomposition;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import java.util.OptionalInt;
  * @param threads empty for the cores that the process may use, up to one for each subdomain
  * @param localCopy empty where the user did not say
  * @param timeout empty for none
+ * @param ranks empty for as many as were started
  */
 public record Execution(
         DeviceChoice device,
@@ -20,6 +22,7 @@ public record Execution(
         double overallocation,
         Optional<Duration> timeout,
         MockLink mock,
+        OptionalInt ranks,
         MpiSettings mpi) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_OVERALLOCATION = 16;
@@ -35,6 +38,9 @@ public record Execution(
                 Numbers.decimal(sources.get(Key.OVERALLOCATION), 1, MAX_OVERALLOCATION),
                 timeout(sources.get(Key.TIMEOUT)),
                 MockLink.from(sources),
+                sources.find(Key.RANKS).stream()
+                        .mapToInt(ranks -> (int) Numbers.whole(ranks, 1, Decomposition.MAX_SUBDOMAINS))
+                        .findFirst(),
                 MpiSettings.from(sources));
         execution.mock.cause().ifPresent(key -> execution.requireMessagesOnMock(sources.get(key), sources));
         Optional<Key> forMpi = MpiSettings.cause(sources);
@@ -88,6 +94,7 @@ public record Execution(
         settings.put(Key.OVERALLOCATION, overallocation);
         settings.put(Key.TIMEOUT, timeout.map(Durations::text).orElse("off"));
         mock.addTo(settings);
+        ranks.ifPresent(count -> settings.put(Key.RANKS, count));
         mpi.addTo(settings);
         return settings.toMap();
     }

@@ -24,6 +24,7 @@ class ExecutionTest {
                         1.1,
                         Optional.of(Duration.ofMinutes(1)),
                         MockLink.PLAIN,
+                        OptionalInt.empty(),
                         new MpiSettings(MpiMode.ASYNC, MpiBinding.AUTO, Optional.empty())));
         assertThat(MockLink.PLAIN.isPlain()).isTrue();
     }

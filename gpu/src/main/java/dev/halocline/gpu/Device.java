@@ -11,7 +11,7 @@ public interface Device extends AutoCloseable {
     /** Whether work runs apart from the calling thread, on memory that the host cannot read. */
     boolean isGpu();
 
-    /** The model, for people. */
+    /** The model, for people, and for a GPU its place on the host's bus, which tells it from the others. */
     String name();
 
     /** Lets the calling thread use the device. */

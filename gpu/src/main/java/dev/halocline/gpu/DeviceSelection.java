@@ -41,4 +41,9 @@ public record DeviceSelection(Device device, String reason) {
             }
         };
     }
+
+    /** The setting that would ask for this device. */
+    public DeviceChoice kind() {
+        return device.isGpu() ? DeviceChoice.CUDA : DeviceChoice.CPU;
+    }
 }

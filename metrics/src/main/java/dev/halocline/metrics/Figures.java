@@ -1,7 +1,11 @@
 package dev.halocline.metrics;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** What a domain's meters held at one moment. */
@@ -14,6 +18,46 @@ public final class Figures {
         this.exchange = exchange;
         this.phases = phases;
         this.counts = counts;
+    }
+
+    /** Reads what {@link #toBytes} wrote on another rank. */
+    public static Figures fromBytes(byte[] bytes) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        Counts counts = new Counts(buffer.getLong(), buffer.getLong(), buffer.getLong(), buffer.getLong());
+        Histogram exchange = Histogram.decodeFromByteBuffer(buffer, 0);
+        Map<Phase, Histogram> phases = new EnumMap<>(Phase.class);
+        for (Phase phase : Phase.values()) {
+            phases.put(phase, Histogram.decodeFromByteBuffer(buffer, 0));
+        }
+        return new Figures(exchange, phases, counts);
+    }
+
+    public byte[] toBytes() {
+        List<Histogram> histograms =
+                Stream.concat(Stream.of(exchange), phases.values().stream()).toList();
+        ByteBuffer buffer = ByteBuffer.allocate(4 * Long.BYTES
+                + histograms.stream()
+                        .mapToInt(Histogram::getNeededByteBufferCapacity)
+                        .sum());
+        buffer.putLong(counts.cycles())
+                .putLong(counts.messages())
+                .putLong(counts.sentBytes())
+                .putLong(counts.ghostBytes());
+        histograms.forEach(histogram -> histogram.encodeIntoByteBuffer(buffer));
+        return Arrays.copyOf(buffer.array(), buffer.position());
+    }
+
+    /** With another rank's samples. Percentiles cannot be averaged, so the histograms are added. */
+    Figures plus(Figures other) {
+        Map<Phase, Histogram> both = new EnumMap<>(phases);
+        other.phases.forEach((phase, histogram) -> both.merge(phase, histogram, Figures::sum));
+        return new Figures(sum(exchange, other.exchange), both, counts.plus(other.counts));
+    }
+
+    private static Histogram sum(Histogram one, Histogram other) {
+        Histogram sum = one.copy();
+        sum.add(other);
+        return sum;
     }
 
     public Latency exchange() {

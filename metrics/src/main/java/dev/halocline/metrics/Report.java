@@ -1,18 +1,20 @@
 package dev.halocline.metrics;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** The JSON report of a run. Users keep these files: add keys, and never rename or remove one. */
 public record Report(
-        Setup setup, Outcome outcome, Figures figures, Map<String, String> settings, Map<String, String> environment) {
+        Setup setup, Outcome outcome, JobFigures job, Map<String, String> settings, Map<String, String> environment) {
     private static final int FORMAT = 1;
+    private static final JsonMapper JSON = new JsonMapper();
 
     public String toJson() {
-        JsonMapper json = new JsonMapper();
-        ObjectNode root = json.createObjectNode()
+        Figures figures = job.merged();
+        ObjectNode root = JSON.createObjectNode()
                 .put("format", FORMAT)
                 .put("complete", outcome.complete())
                 .put("verified", outcome.verified());
@@ -21,13 +23,13 @@ public record Report(
         root.put("ghost_cells_checked", outcome.ghostsChecked())
                 .put("untouched_cells_checked", outcome.untouchedChecked())
                 .put("device", setup.device().name())
-                .put("device_model", setup.deviceModel())
+                .put("device_model", setup.ranks().getFirst().deviceModel())
                 .put("device_reason", setup.device().reason())
                 .put("transport", setup.transport().name())
                 .put("transport_reason", setup.transport().reason())
                 .put("local_copy", setup.localCopy())
-                .put("ranks", setup.ranks())
-                .put("threads", setup.threads())
+                .put("ranks", setup.ranks().size())
+                .put("threads", setup.ranks().getFirst().threads())
                 .put("subdomains", setup.decomposition().count())
                 .put("cycles", outcome.cycles())
                 .put("warmup_cycles", outcome.warmupCycles())
@@ -35,11 +37,38 @@ public record Report(
                 .put("bytes_per_second", Math.round(figures.ghostBytesPerSecond()))
                 .put("messages", counts.messages())
                 .put("sent_bytes", counts.sentBytes());
-        root.set("exchange_us", json.valueToTree(figures.exchange()));
-        ObjectNode phases = root.putObject("phases_us");
-        figures.phases().forEach((phase, latency) -> phases.set(phase.toString(), json.valueToTree(latency)));
-        root.set("settings", json.valueToTree(new TreeMap<>(settings)));
-        root.set("environment", json.valueToTree(new TreeMap<>(environment)));
+        setup.mpi()
+                .ifPresent(mpi -> root.put("mpi_binding", mpi.binding())
+                        .put("mpi_mode", mpi.mode())
+                        .put("mpi_library", mpi.library()));
+        putLatencies(root, figures);
+        if (job.byRank().size() > 1) {
+            root.put("slowest_rank", job.slowestRank());
+        }
+        putRanks(root.putArray("by_rank"));
+        root.set("settings", JSON.valueToTree(new TreeMap<>(settings)));
+        root.set("environment", JSON.valueToTree(new TreeMap<>(environment)));
         return root.toPrettyString() + "\n";
+    }
+
+    private void putRanks(ArrayNode list) {
+        for (int number = 0; number < setup.ranks().size(); number++) {
+            Setup.Rank rank = setup.ranks().get(number);
+            ObjectNode node = list.addObject()
+                    .put("rank", number)
+                    .put("host", rank.host())
+                    .put("device_model", rank.deviceModel())
+                    .put("threads", rank.threads())
+                    .put("subdomains", rank.subdomains());
+            if (number < job.byRank().size()) {
+                putLatencies(node, job.byRank().get(number));
+            }
+        }
+    }
+
+    private static void putLatencies(ObjectNode node, Figures figures) {
+        node.set("exchange_us", JSON.valueToTree(figures.exchange()));
+        ObjectNode phases = node.putObject("phases_us");
+        figures.phases().forEach((phase, latency) -> phases.set(phase.toString(), JSON.valueToTree(latency)));
     }
 }

@@ -1,17 +1,22 @@
 package dev.halocline.metrics;
 
 import dev.halocline.mesh.plan.Decomposition;
+import java.util.List;
+import java.util.Optional;
 
-/** What a domain chose to run on. */
+/** What a job chose to run on. It is the same on all ranks. */
 public record Setup(
         Decomposition decomposition,
-        int ranks,
-        int threads,
+        List<Rank> ranks,
         Choice device,
-        String deviceModel,
         Choice transport,
+        Optional<Mpi> mpi,
         boolean localCopy) {
 
     /** A setting's outcome, as the word that would ask for it, and why it came out so. */
     public record Choice(String name, String reason) {}
+
+    public record Rank(String host, String deviceModel, int threads, int subdomains) {}
+
+    public record Mpi(String library, String binding, String mode) {}
 }

@@ -2,6 +2,7 @@ package dev.halocline.metrics;
 
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.plan.Decomposition;
+import java.util.List;
 import java.util.Locale;
 
 /** A domain's set-up and figures as text for a terminal. */
@@ -11,28 +12,40 @@ public final class Table {
     public static String of(Setup setup) {
         Decomposition decomposition = setup.decomposition();
         Grid grid = decomposition.grid();
+        List<Setup.Rank> ranks = setup.ranks();
+        String threads = count(ranks.getFirst().threads(), "thread");
+        long hosts = ranks.stream().map(Setup.Rank::host).distinct().count();
+        long models = ranks.stream().map(Setup.Rank::deviceModel).distinct().count();
         return String.format(
-                Locale.ROOT,
-                """
-                grid       %s in %s (%s), %s
-                device     %s, %s (%s)
-                transport  %s (%s), local copy %s
-                """,
-                grid,
-                count(decomposition.count(), "subdomain"),
-                decomposition.parts().toString(grid.axes()),
-                count(setup.threads(), "thread"),
-                setup.device().name(),
-                setup.deviceModel(),
-                setup.device().reason(),
-                setup.transport().name(),
-                setup.transport().reason(),
-                setup.localCopy() ? "on" : "off");
+                        Locale.ROOT,
+                        """
+                        grid       %s in %s (%s), %s
+                        device     %s, %s (%s)
+                        transport  %s (%s), local copy %s
+                        """,
+                        grid,
+                        count(decomposition.count(), "subdomain"),
+                        decomposition.parts().toString(grid.axes()),
+                        ranks.size() == 1
+                                ? threads
+                                : "%s on %s, %s on rank 0"
+                                        .formatted(count(ranks.size(), "rank"), count(hosts, "host"), threads),
+                        setup.device().name(),
+                        ranks.getFirst().deviceModel() + (models > 1 ? " and others" : ""),
+                        setup.device().reason(),
+                        setup.transport().name(),
+                        setup.transport().reason(),
+                        setup.localCopy() ? "on" : "off")
+                + setup.mpi()
+                        .map(mpi ->
+                                "mpi        %s, %s binding, %s\n".formatted(mpi.library(), mpi.binding(), mpi.mode()))
+                        .orElse("");
     }
 
     /** The end of a run: its figures, if it got as far as having any, and what was checked. */
-    public static String of(Figures figures, Outcome outcome) {
-        String table = figures.exchange().count() == 0 ? "" : "\n" + of(figures);
+    public static String of(Setup setup, JobFigures job, Outcome outcome) {
+        Figures figures = job.merged();
+        String table = figures.exchange().count() == 0 ? "" : "\n" + of(figures) + ofRanks(setup, job);
         if (outcome.failure().isPresent()) {
             return table;
         }
@@ -50,6 +63,22 @@ public final class Table {
                                 : String.format(Locale.ROOT, " filled and %,d left alone", outcome.untouchedChecked()),
                         count(outcome.cycles(), "cycle"),
                         outcome.warmupCycles());
+    }
+
+    private static String ofRanks(Setup setup, JobFigures job) {
+        if (setup.ranks().size() == 1) {
+            return "";
+        }
+        if (job.byRank().size() == 1) {
+            return "These figures are those of rank 0 alone.\n";
+        }
+        int slowest = job.slowestRank();
+        return String.format(
+                Locale.ROOT,
+                "The slowest rank is %d, on %s, with a mean exchange of %.1f us.\n",
+                slowest,
+                setup.ranks().get(slowest).host(),
+                job.byRank().get(slowest).exchange().mean());
     }
 
     public static String of(Figures figures) {

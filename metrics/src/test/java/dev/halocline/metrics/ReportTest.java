@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -13,8 +14,13 @@ class ReportTest {
     private static final JsonMapper JSON = new JsonMapper();
 
     private static JsonNode report(Outcome outcome, Figures figures) throws IOException {
-        return JSON.readTree(
-                new Report(SampleRun.SETUP, outcome, figures, Map.of("grid", "64x32"), Map.of("java", "25")).toJson());
+        return JSON.readTree(new Report(
+                        SampleRun.SETUP,
+                        outcome,
+                        new JobFigures(List.of(figures)),
+                        Map.of("grid", "64x32"),
+                        Map.of("java", "25"))
+                .toJson());
     }
 
     /** Users keep reports, so a key may be added, but none of these may change. */

@@ -2,6 +2,7 @@ package dev.halocline.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -46,14 +47,26 @@ class TableTest {
     @Test
     void onlyARunThatCheckedCyclesAndDidNotFailIsCalledVerified() {
         Figures figures = SampleRun.figures();
-        assertThat(Table.of(figures, new Outcome(true, 2, 1000, 1500, 0, Optional.empty())))
+        assertThat(Table.of(
+                        SampleRun.SETUP,
+                        new JobFigures(List.of(figures)),
+                        new Outcome(true, 2, 1000, 1500, 0, Optional.empty())))
                 .endsWith("\nVerified: 1,500 ghost cells in 2 cycles, after 1,000 to warm up.\n");
-        assertThat(Table.of(figures, new Outcome(false, 1, 0, 750, 1200, Optional.empty())))
+        assertThat(Table.of(
+                        SampleRun.SETUP,
+                        new JobFigures(List.of(figures)),
+                        new Outcome(false, 1, 0, 750, 1200, Optional.empty())))
                 .contains("Interrupted", "750 ghost cells filled and 1,200 left alone in 1 cycle,");
-        assertThat(Table.of(figures, new Outcome(false, 2, 0, 1500, 0, Optional.of("a wrong cell"))))
+        assertThat(Table.of(
+                        SampleRun.SETUP,
+                        new JobFigures(List.of(figures)),
+                        new Outcome(false, 2, 0, 1500, 0, Optional.of("a wrong cell"))))
                 .contains("exchange")
                 .doesNotContainIgnoringCase("verified");
-        assertThat(Table.of(SampleRun.emptyMeters().figures(), new Outcome(false, 0, 9, 0, 0, Optional.empty())))
+        assertThat(Table.of(
+                        SampleRun.SETUP,
+                        new JobFigures(List.of(SampleRun.emptyMeters().figures())),
+                        new Outcome(false, 0, 9, 0, 0, Optional.empty())))
                 .startsWith("Interrupted")
                 .doesNotContainIgnoringCase("verified");
     }

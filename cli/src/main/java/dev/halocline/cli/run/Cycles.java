@@ -10,6 +10,8 @@ import dev.halocline.config.Halo;
 import dev.halocline.config.Length;
 import dev.halocline.config.Workload;
 import dev.halocline.metrics.Outcome;
+import dev.halocline.transport.Ranks;
+import dev.halocline.transport.TransportException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -24,10 +26,16 @@ public final class Cycles {
     /** The JIT needs about this long to compile an exchange. */
     private static final Duration WARM_UP = Duration.ofSeconds(2);
 
-    /** {@code failure} is what the outcome's text came from. */
-    public record Result(Outcome outcome, Optional<JobFailedException> failure) {}
+    /**
+     * How the cycles ended.
+     *
+     * @param failure what the outcome's text came from
+     * @param inStep whether all ranks stopped together with this same result, and can still gather
+     */
+    public record Result(Outcome outcome, Optional<JobFailedException> failure, boolean inStep) {}
 
     private final Domain domain;
+    private final Ranks ranks;
     private final List<Field> fields;
     private final Checker checker;
     private final Step step;
@@ -36,7 +44,8 @@ public final class Cycles {
     private Findings inTimedCycles = Findings.NONE;
 
     /** Declares and allocates everything, so that any refusal comes from here. */
-    public Cycles(Domain domain, Halo halo, Workload workload) {
+    public Cycles(Domain domain, Ranks ranks, Halo halo, Workload workload) {
+        this.ranks = ranks;
         this.domain = domain;
         ElementType type = switch (workload.type()) {
             case F64 -> ElementType.FLOAT64;
@@ -72,13 +81,23 @@ public final class Cycles {
      */
     public Result run(BooleanSupplier stopRequested, DoubleConsumer progress) {
         Optional<JobFailedException> failure = Optional.empty();
+        boolean inStep = true;
         try {
-            while (!stopRequested.getAsBoolean() && (warmUp.next() > 0 || timed.next() > 0)) {
-                runBatch(warmUp.next() > 0);
+            boolean stop = false;
+            while (!stop && (warmUp.next() > 0 || timed.next() > 0)) {
+                Batch batch = runBatch(warmUp.next() > 0, stopRequested);
+                failure = batch.findings()
+                        .first()
+                        .map(cell -> new JobFailedException(
+                                describe(cell, batch.findings().wrong()), null));
+                stop = batch.stopRequested() || failure.isPresent();
                 progress.accept(timed.shareDone());
             }
-        } catch (JobFailedException e) {
-            failure = e.getCause() instanceof InterruptedException ? Optional.empty() : Optional.of(e);
+        } catch (JobFailedException | TransportException e) {
+            inStep = false;
+            failure = e.getCause() instanceof InterruptedException
+                    ? Optional.empty()
+                    : Optional.of(new JobFailedException(String.valueOf(e.getMessage()), e));
         }
         Outcome outcome = new Outcome(
                 timed.next() == 0 && failure.isEmpty(),
@@ -87,10 +106,10 @@ public final class Cycles {
                 inTimedCycles.filled(),
                 inTimedCycles.untouched(),
                 failure.map(Throwable::getMessage));
-        return new Result(outcome, failure);
+        return new Result(outcome, failure, inStep);
     }
 
-    private void runBatch(boolean warmingUp) {
+    private Batch runBatch(boolean warmingUp, BooleanSupplier stopRequested) {
         Pace pace = warmingUp ? warmUp : timed;
         long batch = pace.next();
         long began = System.nanoTime();
@@ -101,14 +120,14 @@ public final class Cycles {
         }
         AtomicReference<Findings> sum = new AtomicReference<>(Findings.NONE);
         domain.forEach(subdomain -> sum.accumulateAndGet(checker.collect(subdomain), Findings::plus));
-        Findings findings = sum.get();
-        pace.ran(batch, System.nanoTime() - began);
+        long lastStep = warmUp.cycles() + timed.cycles() + batch - 1;
+        Batch ran = new Batch(System.nanoTime() - began, stopRequested.getAsBoolean(), sum.get())
+                .ofJob(ranks, "gathering the checks of its subdomains after step " + lastStep);
+        pace.ran(batch, ran.nanos());
         if (!warmingUp) {
-            inTimedCycles = inTimedCycles.plus(findings);
+            inTimedCycles = inTimedCycles.plus(ran.findings());
         }
-        if (findings.first().isPresent()) {
-            throw new JobFailedException(describe(findings.first().get(), findings.wrong()), null);
-        }
+        return ran;
     }
 
     private String describe(WrongCell cell, long wrong) {

@@ -17,6 +17,19 @@ record Findings(long filled, long untouched, long wrong, Optional<WrongCell> fir
     /** {@code found} and {@code expected} are the cell's bits. */
     record WrongCell(long step, int subdomain, int field, int x, int y, int z, long found, long expected) {}
 
+    /** The size of {@link #toLongs}, whose order is also that of check.cu's Tally. */
+    static final int LONGS = 11;
+
+    static Findings fromLongs(long[] t) {
+        WrongCell first = new WrongCell(t[3], (int) t[4], (int) t[5], (int) t[6], (int) t[7], (int) t[8], t[9], t[10]);
+        return new Findings(t[0], t[1], t[2], t[2] > 0 ? Optional.of(first) : Optional.empty());
+    }
+
+    long[] toLongs() {
+        WrongCell c = first.orElse(new WrongCell(0, 0, 0, 0, 0, 0, 0, 0));
+        return new long[] {filled, untouched, wrong, c.step, c.subdomain, c.field, c.x, c.y, c.z, c.found, c.expected};
+    }
+
     Findings plus(Findings other) {
         return new Findings(
                 filled + other.filled,

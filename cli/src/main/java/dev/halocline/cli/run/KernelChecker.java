@@ -5,7 +5,6 @@ import dev.halocline.Field;
 import dev.halocline.Kernel;
 import dev.halocline.Storage;
 import dev.halocline.Subdomain;
-import dev.halocline.cli.run.Findings.WrongCell;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
@@ -17,7 +16,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 
 /** The checker for a GPU, through the kernels of check.cu. The cells never leave the device. */
 final class KernelChecker implements Checker {
@@ -25,9 +23,6 @@ final class KernelChecker implements Checker {
 
     /** The kernels stride over their cells, and this many blocks fill any GPU. */
     private static final int MAX_BLOCKS = 4096;
-
-    /** The longs in check.cu's Tally. */
-    private static final int TALLY_LONGS = 10;
 
     private final List<Field> fields;
     private final Values values;
@@ -49,7 +44,7 @@ final class KernelChecker implements Checker {
         String ptx = ptx();
         fill = domain.kernel(ptx, "fill");
         check = domain.kernel(ptx, "check");
-        tally = domain.scratch((long) TALLY_LONGS * Long.BYTES);
+        tally = domain.scratch((long) Findings.LONGS * Long.BYTES);
     }
 
     private static String ptx() {
@@ -107,6 +102,7 @@ final class KernelChecker implements Checker {
                     values.origin(field, subdomain.step()),
                     values.untouched(field, subdomain),
                     subdomain.step(),
+                    subdomain.index(),
                     field,
                     tally);
         }
@@ -122,11 +118,9 @@ final class KernelChecker implements Checker {
 
     @Override
     public Findings collect(Subdomain subdomain) {
-        long[] t = new long[TALLY_LONGS];
+        long[] t = new long[Findings.LONGS];
         subdomain.read(tally, MemorySegment.ofArray(t));
-        subdomain.write(tally, MemorySegment.ofArray(new long[TALLY_LONGS]));
-        WrongCell first =
-                new WrongCell(t[3], subdomain.index(), (int) t[4], (int) t[5], (int) t[6], (int) t[7], t[8], t[9]);
-        return new Findings(t[0], t[1], t[2], t[2] > 0 ? Optional.of(first) : Optional.empty());
+        subdomain.write(tally, MemorySegment.ofArray(new long[Findings.LONGS]));
+        return Findings.fromLongs(t);
     }
 }

@@ -11,10 +11,10 @@ struct Cell {
   int x, y, z;
 };
 
-// KernelChecker reads this as ten longs. The last seven describe the first wrong cell.
+// Findings reads this as eleven longs. The last eight describe the first wrong cell.
 struct Tally {
   Bits filled, untouched, wrong;
-  long long step, field, x, y, z;
+  long long step, subdomain, field, x, y, z;
   Bits found, expected;
 };
 
@@ -67,7 +67,7 @@ extern "C" __global__ void fill(void* cells, int elementBytes, Box stored, Box b
 }
 
 extern "C" __global__ void check(const void* cells, int elementBytes, Box stored, Box own, Box grid, int periodicBits, int star,
-                                 Bits origin, Bits untouched, long long step, int field, Tally* tally) {
+                                 Bits origin, Bits untouched, long long step, int subdomain, int field, Tally* tally) {
   __shared__ unsigned filledInBlock, untouchedInBlock;
   if (threadIdx.x == 0) filledInBlock = untouchedInBlock = 0;
   __syncthreads();
@@ -87,6 +87,7 @@ extern "C" __global__ void check(const void* cells, int elementBytes, Box stored
     else atomicAdd(&untouchedInBlock, 1);
     if (found != expected && atomicAdd(&tally->wrong, 1) == 0) {
       tally->step = step;
+      tally->subdomain = subdomain;
       tally->field = field;
       tally->x = cell.x;
       tally->y = cell.y;

@@ -17,6 +17,11 @@ public final class HostFacts {
         return entry("/proc/sys/kernel/hostname", "").orElse("");
     }
 
+    /** The cores to which this process is bound, such as {@code 0-3,8}. */
+    public static String allowedCores() {
+        return entry("/proc/self/status", "Cpus_allowed_list").orElse("");
+    }
+
     public static String processor() {
         return entry("/proc/cpuinfo", "model name").orElse(System.getProperty("os.arch"));
     }

@@ -58,7 +58,7 @@ public final class CudaDevice implements Device {
 
     @Override
     public String name() {
-        return "%s, GPU %d".formatted(gpu.model(), gpu.ordinal());
+        return gpu.model() + " at " + gpu.busId();
     }
 
     @Override

@@ -14,7 +14,7 @@ import jcuda.driver.JCudaDriver;
  * One GPU's primary context, with the copy kernels loaded. It is kept until the process ends: making a context takes
  * a good part of a second, and MPI and the user's own CUDA code share this one.
  */
-record Gpu(int ordinal, String model, CUcontext context, CopyKernels kernels) {
+record Gpu(String model, String busId, CUcontext context, CopyKernels kernels) {
     private static final Map<Integer, Gpu> OPENED = new HashMap<>();
 
     /** The GPU at a rank's place among those that are visible. */
@@ -33,12 +33,14 @@ record Gpu(int ordinal, String model, CUcontext context, CopyKernels kernels) {
         check(JCudaDriver.cuDeviceGet(device, ordinal), "opening GPU " + ordinal);
         byte[] model = new byte[256];
         check(JCudaDriver.cuDeviceGetName(model, model.length - 1, device), "naming GPU " + ordinal);
+        String[] busId = {""};
+        check(JCudaDriver.cuDeviceGetPCIBusId(busId, 32, device), "naming GPU " + ordinal);
         CUcontext context = new CUcontext();
         check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device), "opening GPU " + ordinal);
         check(JCudaDriver.cuCtxSetCurrent(context), "opening GPU " + ordinal);
         return new Gpu(
-                ordinal,
                 MemorySegment.ofArray(model).getString(0),
+                busId[0],
                 context,
                 CopyKernels.in(CudaModule.load(CopyKernels.ptx())));
     }

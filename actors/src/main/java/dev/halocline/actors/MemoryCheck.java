@@ -1,0 +1,52 @@
+package dev.halocline.actors;
+
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.cpu.HostFacts;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.Ranks;
+import java.util.List;
+import java.util.Locale;
+
+/** Refuses what would not fit, counting every rank that draws on the same memory. Sizes are doubles, which cannot overflow. */
+final class MemoryCheck {
+    private final Resources resources;
+    private final Ranks ranks;
+
+    MemoryCheck(Resources resources, Ranks ranks) {
+        this.resources = resources;
+        this.ranks = ranks;
+    }
+
+    /** All ranks call it, before any allocates. */
+    void require(String what, double onDevice, double staging) {
+        Device device = resources.device();
+        if (device.isGpu()) {
+            require(what, onDevice, "GPU", device.name(), device.freeBytes());
+            require("The staging buffers", staging, "host", "", HostFacts.availableBytes());
+        } else {
+            require(what, onDevice + staging, "host", "", device.freeBytes());
+        }
+    }
+
+    private void require(String what, double mine, String kind, String which, long free) {
+        String place = HostFacts.hostName() + " " + which + "=";
+        List<Double> needs = ranks.allGather(place + mine, "adding up memory").stream()
+                .filter(need -> need.startsWith(place))
+                .map(need -> Double.valueOf(need.substring(place.length())))
+                .toList();
+        double bytes = needs.stream().mapToDouble(Double::doubleValue).sum();
+        if (bytes > (double) free) {
+            throw new RefusedException(String.format(
+                    Locale.ROOT,
+                    "%s of the grid %s need %.0f bytes (%.1f GB)%s, and the %s has %d bytes (%.1f GB) free. Use a smaller --grid, fewer fields or narrower ghosts.",
+                    what,
+                    resources.decomposition().grid(),
+                    bytes,
+                    bytes / 1e9,
+                    needs.size() > 1 ? " on " + needs.size() + " ranks that share memory" : "",
+                    kind,
+                    free,
+                    (double) free / 1e9));
+        }
+    }
+}

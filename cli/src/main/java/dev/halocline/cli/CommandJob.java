@@ -1,0 +1,62 @@
+package dev.halocline.cli;
+
+import dev.halocline.actors.ActorDomain;
+import dev.halocline.actors.DomainRequest;
+import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.Execution;
+import dev.halocline.config.Sources;
+import dev.halocline.config.Split;
+import dev.halocline.mesh.Grid;
+import dev.halocline.transport.TransportSelection;
+import dev.halocline.transport.mpi.World;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The frame of a command that runs on a domain: it starts the ranks, compares them, and ends the job in order. */
+final class CommandJob {
+    private CommandJob() {}
+
+    /**
+     * Runs the work on this rank. What it prints is shown on rank 0 only.
+     *
+     * @param ownSettings those of the command beyond the domain's, on which the ranks must agree too
+     * @param rehearses as in {@link DomainRequest}
+     */
+    static void run(
+            CommandSpec command,
+            Sources settings,
+            Grid grid,
+            Map<String, String> ownSettings,
+            boolean rehearses,
+            BiConsumer<ActorDomain, PrintWriter> work) {
+        Execution execution = Execution.from(settings);
+        int toStart = Relaunch.ranksToStart(execution);
+        if (toStart > 1) {
+            // Refused here, a bad split costs no job, and gets none of mpirun's banners.
+            var _ = Split.of(settings, grid, toStart);
+            Relaunch.asSameCommand(
+                    execution, command.root().commandLine().getParseResult().originalArgs());
+        }
+        // After a signal the ranks still gather their figures, and after a refusal nobody waits for the others. So the
+        // JVM's exit must leave MPI alone.
+        Optional<World> job =
+                TransportSelection.join(settings, execution).world().filter(world -> world.size() > 1);
+        job.ifPresent(World::finishExplicitly);
+        ActorDomain domain = ActorDomain.open(
+                new DomainRequest(grid, settings, DeviceChoice.AUTO, new SimpleMeterRegistry(), rehearses));
+        try (domain) {
+            Map<String, String> facts = new HashMap<>(Map.of("the command", command.name()));
+            ownSettings.forEach((key, value) -> facts.put("--" + key, value));
+            domain.group().requireSame(facts, "comparing settings");
+            work.accept(
+                    domain, domain.rank() == 0 ? command.commandLine().getOut() : new PrintWriter(Writer.nullWriter()));
+        }
+        job.ifPresent(World::finish);
+    }
+}
