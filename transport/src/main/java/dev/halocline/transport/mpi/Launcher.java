@@ -19,7 +19,8 @@ record Launcher(Path program, String version) {
     /** Under any name but mpirun, that of 4.1 calls itself OpenRTE. */
     private static final Pattern VERSION = Pattern.compile("\\((?:Open MPI|OpenRTE)\\) (\\d+\\.\\d+\\.\\d+)");
 
-    private static final Set<String> PARENTS_OF_RANKS = Set.of("orterun", "orted", "prterun", "prted", "prte");
+    private static final Set<String> PARENTS_OF_RANKS =
+            Set.of("mpirun", "mpiexec", "orterun", "orted", "prterun", "prted", "prte");
 
     /** The one in a folder. Debian's plain name may lead to MPICH while Open MPI is installed too. */
     static Optional<Launcher> in(Path folder) {
