@@ -30,7 +30,7 @@ public enum Key {
             "Copy straight between neighbours in one process, with no buffers",
             rule("on, unless that would hide the transport")),
     RANKS(Scope.EXECUTION, "N", "Processes to start through mpirun", rule("1, or those that mpirun or srun started")),
-    MPI_MODE(Scope.EXECUTION, "MODE", "How messages go to MPI: sync, async or persistent", value("async")),
+    MPI_MODE(Scope.EXECUTION, "MODE", "How messages go to MPI: sync, async or persistent", value("persistent")),
     MPI_BINDING(Scope.EXECUTION, "BINDING", "What calls MPI: auto, java (mpi.jar) or foreign", value("auto")),
     MPI_HOME(Scope.EXECUTION, "DIR", "Open MPI to load, or auto for that of the mpirun in use", value("auto")),
     OVERALLOCATION(Scope.EXECUTION, "FACTOR", "Room that a buffer takes when it grows, 1 to 16", value("1.1")),

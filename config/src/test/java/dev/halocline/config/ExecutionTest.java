@@ -25,7 +25,7 @@ class ExecutionTest {
                         Optional.of(Duration.ofMinutes(1)),
                         MockLink.PLAIN,
                         OptionalInt.empty(),
-                        new MpiSettings(MpiMode.ASYNC, MpiBinding.AUTO, Optional.empty())));
+                        new MpiSettings(MpiMode.PERSISTENT, MpiBinding.AUTO, Optional.empty())));
         assertThat(MockLink.PLAIN.isPlain()).isTrue();
     }
 
