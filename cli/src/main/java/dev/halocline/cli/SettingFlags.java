@@ -20,7 +20,8 @@ final class SettingFlags {
 
     static CommandSpec addTo(CommandSpec command, Collection<Key> keys) {
         for (Key key : keys) {
-            command.addOption(option(key.flag(), key.valueLabel(), key.help()));
+            OptionSpec option = option(key.flag(), key.valueLabel(), key.help());
+            command.addOption(key.isSwitch() ? asSwitch(option) : option);
         }
         return command.addOption(option(CONFIG, "FILE", "A HOCON or JSON file of these settings. A flag beats it."));
     }
@@ -30,6 +31,21 @@ final class SettingFlags {
                 .type(String.class)
                 .paramLabel(label)
                 .description(help)
+                .build();
+    }
+
+    /** The word after a switch is its value only if it can be: it may as well be a file or a main class. */
+    private static OptionSpec asSwitch(OptionSpec option) {
+        return option.toBuilder()
+                .arity("0..1")
+                .preprocessor((rest, _, _, how) -> {
+                    boolean hasValue = "=".equals(how.get("separator"))
+                            || (!rest.isEmpty() && rest.peek().matches("(?i)on|off|true|false|yes|no"));
+                    if (!hasValue) {
+                        rest.push("on");
+                    }
+                    return false;
+                })
                 .build();
     }
 

@@ -50,6 +50,10 @@ public record Execution(
                             "has no effect with %s. Use direct or staged, or leave it out.",
                             sources.describe(Key.TRANSPORT));
         }
+        if (execution.mpi.trusted() && execution.transport == TransportChoice.STAGED) {
+            throw sources.get(Key.TRUST_MPI)
+                    .refused("has no effect with %s. Use direct, or leave it out.", sources.describe(Key.TRANSPORT));
+        }
         return execution;
     }
 

@@ -33,6 +33,7 @@ public enum Key {
     MPI_MODE(Scope.EXECUTION, "MODE", "How messages go to MPI: sync, async or persistent", value("persistent")),
     MPI_BINDING(Scope.EXECUTION, "BINDING", "What calls MPI: auto, java (mpi.jar) or foreign", value("auto")),
     MPI_HOME(Scope.EXECUTION, "DIR", "Open MPI to load, or auto for that of the mpirun in use", value("auto")),
+    TRUST_MPI(Scope.EXECUTION, "on|off", "Use direct without proof that MPI can read GPU memory", value("off")),
     OVERALLOCATION(Scope.EXECUTION, "FACTOR", "Room that a buffer takes when it grows, 1 to 16", value("1.1")),
     TIMEOUT(Scope.EXECUTION, "TIME", "Longest wait for a neighbour, or off", value("60s")),
     LINK_LATENCY(Scope.EXECUTION, "TIME", "Delay of each mock message, such as 5us", value("0s")),
@@ -91,6 +92,11 @@ public enum Key {
 
     public String flag() {
         return "--" + key();
+    }
+
+    /** Whether the flag alone means {@code on}. */
+    public boolean isSwitch() {
+        return this == TRUST_MPI;
     }
 
     public String valueLabel() {

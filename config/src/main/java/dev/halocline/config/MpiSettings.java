@@ -8,15 +8,21 @@ import java.util.stream.Stream;
  * Which MPI is used, and how.
  *
  * @param home empty for the installation of the {@code mpirun} in use
+ * @param trusted whether the user vouches that it can read GPU memory
  */
-public record MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home) {
+public record MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home, boolean trusted) {
     public static final MpiSettings DEFAULT = from(Sources.none());
+
+    public MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home) {
+        this(mode, binding, home, false);
+    }
 
     static MpiSettings from(Sources sources) {
         return new MpiSettings(
                 Words.choice(sources.get(Key.MPI_MODE), MpiMode.class),
                 Words.choice(sources.get(Key.MPI_BINDING), MpiBinding.class),
-                home(sources.get(Key.MPI_HOME)));
+                home(sources.get(Key.MPI_HOME)),
+                Words.onOrOff(sources.get(Key.TRUST_MPI)));
     }
 
     private static Optional<Path> home(Setting setting) {
@@ -30,7 +36,8 @@ public record MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home)
     public static Optional<Key> cause(Sources sources) {
         return Stream.of(Key.MPI_MODE, Key.MPI_BINDING, Key.MPI_HOME)
                 .filter(key -> sources.has(key) && !sources.get(key).word().equals("auto"))
-                .findFirst();
+                .findFirst()
+                .or(() -> Optional.of(Key.TRUST_MPI).filter(key -> Words.onOrOff(sources.get(key))));
     }
 
     void addTo(Canonical settings) {
@@ -41,5 +48,8 @@ public record MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home)
             settings.put(Key.MPI_BINDING, binding);
         }
         home.ifPresent(folder -> settings.put(Key.MPI_HOME, folder));
+        if (trusted) {
+            settings.put(Key.TRUST_MPI, "on");
+        }
     }
 }

@@ -34,6 +34,19 @@ class MpiSettingsTest {
     }
 
     @Test
+    void trustReadsBackAndIsRefusedWhereMpiSeesNoDeviceMemory() {
+        Execution trusting = Execution.from(flags("--trust-mpi yes --transport direct"));
+        assertThat(Execution.from(Typed.program(trusting.asSettings())).mpi().trusted())
+                .isTrue();
+        assertRefused(() -> Execution.from(flags("--trust-mpi on --transport staged")), "--trust-mpi on", "no effect");
+        assertRefused(() -> Execution.from(flags("--trust-mpi on --transport mock")), "--trust-mpi on", "no effect");
+        assertThat(Execution.from(flags("--trust-mpi off --transport mock"))
+                        .mpi()
+                        .trusted())
+                .isFalse();
+    }
+
+    @Test
     void autoTakesBackWhatAnEarlierLayerAskedFor() {
         Sources site = Typed.program(Map.of("mpi-home", "/opt/mpi", "mpi-binding", "java"));
         Sources plain = flags(site, "--mpi-home Auto --mpi-binding auto --transport mock");

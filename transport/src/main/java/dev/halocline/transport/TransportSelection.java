@@ -47,6 +47,9 @@ public record TransportSelection(TransportChoice transport, String reason) {
     }
 
     public static TransportSelection choose(Execution execution, Ranks ranks) {
+        if (execution.mpi().trusted()) {
+            return new TransportSelection(TransportChoice.DIRECT, "trusted without proof, by --trust-mpi");
+        }
         if (execution.transport() != TransportChoice.AUTO) {
             return new TransportSelection(execution.transport(), "asked for");
         }
