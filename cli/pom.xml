@@ -48,6 +48,11 @@
       <artifactId>halocline-gpu</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-transport</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,105 @@
+package dev.halocline.cli.run;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.halocline.Domain;
+import dev.halocline.ElementType;
+import dev.halocline.Exchange;
+import dev.halocline.Field;
+import dev.halocline.Step;
+import dev.halocline.View;
+import dev.halocline.cli.run.Findings.WrongCell;
+import dev.halocline.gpu.testing.Ptx;
+import dev.halocline.gpu.testing.TestGpu;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.Stencil;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The check itself must be able to fail. The grid is 6x4 on 2x1, periodic in x alone, with ghosts of 1. */
+class CheckerTest {
+    private Domain domain;
+    private List<Field> fields;
+    private Checker checker;
+    private Exchange halo;
+
+    private Step writing(String device) {
+        TestGpu.requireFor(device);
+        domain = Domain.of(Grid.of(6, 4).periodic(Axis.X))
+                .divide(2, 1)
+                .set("device", device)
+                .open();
+        fields = List.of(
+                domain.field("a", ElementType.INT64, Ghost.of(1)), domain.field("b", ElementType.INT64, Ghost.of(1)));
+        Values values = new Values(domain.grid(), 2);
+        checker = device.equals("cpu")
+                ? new LoopChecker(fields, values, Stencil.BOX, 2)
+                : new KernelChecker(domain, fields, values, Stencil.BOX);
+        halo = domain.exchange(fields.get(0), fields.get(1));
+        domain.forEach(checker::mark);
+        return domain.step().compute(checker::write);
+    }
+
+    private Findings after(Step step) {
+        domain.repeat(1, step.compute(checker::check));
+        AtomicReference<Findings> sum = new AtomicReference<>(Findings.NONE);
+        domain.forEach(subdomain -> sum.accumulateAndGet(checker.collect(subdomain), Findings::plus));
+        return sum.get();
+    }
+
+    @AfterEach
+    void closeDomain() {
+        if (domain != null) {
+            domain.close();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "cuda"})
+    void ghostsLeftFromTheLastStepAreAllWrong(String device) {
+        Step write = writing(device);
+        Findings fresh = after(write.exchange(halo));
+        assertThat(List.of(fresh.filled(), fresh.untouched(), fresh.wrong())).containsExactly(32L, 40L, 0L);
+
+        assertThat(after(write).wrong()).isEqualTo(32);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "cuda"})
+    void ghostsOfAnotherFieldAreAllWrong(String device) {
+        assertThat(after(writing(device).exchange(halo).swap(fields.get(0), fields.get(1)))
+                        .wrong())
+                .isEqualTo(72);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "cuda"})
+    void aWriteBeyondAWallIsFoundAtItsCell(String device) {
+        Findings findings = after(writing(device).exchange(halo).compute(subdomain -> {
+            if (subdomain.index() == 1) {
+                View view = subdomain.view(fields.get(1));
+                MemorySegment cells =
+                        MemorySegment.ofArray(new long[(int) view.box().cells()]);
+                subdomain.read(fields.get(1), cells);
+                cells.setAtIndex(JAVA_LONG, view.index(5, -1, 0), 42);
+                subdomain.write(fields.get(1), cells);
+            }
+        }));
+
+        assertThat(findings.wrong()).isEqualTo(1);
+        assertThat(findings.first()).contains(new WrongCell(0, 1, 1, 5, -1, 0, 42, ~3));
+    }
+
+    @Test
+    void theCheckedInKernelsAreThoseOfTheirSource() throws Exception {
+        Ptx.assertCurrent(KernelChecker.class, "check");
+    }
+}
