@@ -34,5 +34,10 @@
       <artifactId>halocline-gpu</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-transport</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

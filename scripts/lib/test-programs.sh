@@ -41,4 +41,7 @@ require_test_programs() {
     read -ra columns <<<"$row"
     require_program "${columns[@]}"
   done
+  # Only root runs the tests across network namespaces.
+  ((EUID != 0)) || type -P ip >/dev/null || apt_install iproute2 ||
+    refuse "as root, the tests need ip. Install it (apt install iproute2)."
 }
