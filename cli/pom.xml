@@ -57,6 +57,21 @@
 
   <build>
     <plugins>
+      <!-- The benchmarks are compiled with the tests, to get the same checks. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/benchmark/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The launcher and the bundle take the class path from target/lib. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
