@@ -41,21 +41,22 @@ class MeteringTest {
 
     @ParameterizedTest
     @EnumSource
-    void eachPhaseThatHappensHasOneSamplePerSubdomainPerExchange(Mode mode) {
+    void eachPhaseThatHappensHasOneSamplePerSubdomainPerSampledExchange(Mode mode) {
         try (Domain domain = open(mode, GRID, 2, 2, 2)) {
-            domain.repeat(5, domain.step().exchange(exchange(domain, Ghost.of(1))));
+            domain.repeat(20, domain.step().exchange(exchange(domain, Ghost.of(1))));
         }
-        long ghostBytes = 40 * (216 - 64) * 12;
+        long samples = 8L * (mode.isGpu() ? 2 : 20);
+        long ghostBytes = 160 * (216 - 64) * 12;
         assertThat(phasesWithSamples())
                 .isEqualTo(
                         mode.copiesLocally()
-                                ? Map.of("wait", 40L, "local_copy", 40L)
-                                : Map.of("pack", 40L, "send", 40L, "wait", 40L, "unpack", 40L));
-        assertThat(registry.get("halocline.exchange").timer().count()).isEqualTo(40);
-        assertThat(count("cycles")).isEqualTo(5);
+                                ? Map.of("wait", samples, "local_copy", samples)
+                                : Map.of("pack", samples, "send", samples, "wait", samples, "unpack", samples));
+        assertThat(registry.get("halocline.exchange").timer().count()).isEqualTo(160);
+        assertThat(count("cycles")).isEqualTo(20);
         assertThat(count("ghost.bytes")).isEqualTo(ghostBytes);
         assertThat(count("sent.bytes")).isEqualTo(mode.copiesLocally() ? 0 : ghostBytes);
-        assertThat(count("messages")).as("one for each of 7 neighbours").isEqualTo(mode.copiesLocally() ? 0 : 40 * 7);
+        assertThat(count("messages")).as("one for each of 7 neighbours").isEqualTo(mode.copiesLocally() ? 0 : 160 * 7);
     }
 
     @ParameterizedTest
@@ -71,7 +72,7 @@ class MeteringTest {
         }
         assertThat(registry.get("halocline.exchange").timer().count()).isEqualTo(3);
         assertThat(count("cycles")).isEqualTo(3);
-        assertThat(phasesWithSamples().values()).containsOnly(24L);
+        assertThat(phasesWithSamples().values()).containsOnly(mode.isGpu() ? 8L : 24L);
     }
 
     @ParameterizedTest
@@ -101,7 +102,7 @@ class MeteringTest {
         try (Domain domain = open(mode, GRID, 1, 1, 1)) {
             domain.repeat(2, domain.step().exchange(exchange(domain, Ghost.of(1))));
         }
-        assertThat(phasesWithSamples()).isEqualTo(Map.of("local_copy", 2L));
+        assertThat(phasesWithSamples()).isEqualTo(Map.of("local_copy", mode.isGpu() ? 1L : 2L));
     }
 
     @ParameterizedTest

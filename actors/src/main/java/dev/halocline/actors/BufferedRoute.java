@@ -8,7 +8,7 @@ import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stopwatch;
 import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.SubdomainPlan;
-import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Phase;
 import java.util.BitSet;
 import java.util.Optional;
@@ -25,13 +25,15 @@ final class BufferedRoute implements Route {
     private final Stopwatch packing;
     private final IncomingHalos incoming;
     private final ActorRef<ProgressActor.Command> progress;
-    private final ProgressActor.Post post;
+    private final int exchange;
+    private final int port;
+    private final Lane lane;
     private final Buffers buffers;
     private boolean sending;
 
     record Buffers(Memory send, Memory receive) {}
 
-    BufferedRoute(Assignment assignment, Device device, Stream stream, Wiring wiring) {
+    BufferedRoute(Assignment assignment, Device device, Stream stream, Lane lane, Wiring wiring) {
         SubdomainPlan plan = assignment.plan();
         neighbours =
                 plan.links().stream().mapToInt(SubdomainPlan.Link::neighbour).toArray();
@@ -45,10 +47,13 @@ final class BufferedRoute implements Route {
         unpackSlots = new long[fields + 1];
         unpackSlots[fields] = buffers.receive().address();
         allLinks.set(0, neighbours.length);
-        packing = new Stopwatch(device);
-        incoming = new IncomingHalos(device, stream, assignment.unpack(), unpackSlots, neighbours.length);
+        packing = lane.stopwatch(device, Phase.PACK);
+        incoming = new IncomingHalos(
+                lane.stopwatch(device, Phase.UNPACK), stream, assignment.unpack(), unpackSlots, neighbours.length);
         progress = wiring.progress();
-        post = new ProgressActor.Post(assignment.exchange().index(), assignment.port(), packing.end());
+        exchange = assignment.exchange().index();
+        port = assignment.port();
+        this.lane = lane;
     }
 
     Buffers buffers() {
@@ -66,10 +71,10 @@ final class BufferedRoute implements Route {
         System.arraycopy(fields, 0, unpackSlots, 0, fields.length);
         packing.start(stream);
         stream.copy(pack, packSlots, allLinks);
-        packing.stop(stream);
+        Event packed = packing.stop(stream);
         incoming.expectAll();
         sending = true;
-        progress.tell(post);
+        progress.tell(new ProgressActor.Post(exchange, port, packed));
     }
 
     void onArrived(BitSet links, Event ready) {
@@ -93,10 +98,10 @@ final class BufferedRoute implements Route {
     }
 
     @Override
-    public void record(Meters meters) {
+    public void record() {
         packing.lap();
-        meters.record(Phase.PACK, packing.takeTotal());
-        meters.record(Phase.UNPACK, incoming.takeNanos());
+        lane.record(Phase.PACK, packing.takeTotal());
+        lane.record(Phase.UNPACK, incoming.takeNanos());
     }
 
     @Override

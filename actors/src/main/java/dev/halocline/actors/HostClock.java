@@ -2,16 +2,28 @@ package dev.halocline.actors;
 
 /** Adds up stretches of the host's time. For one thread at a time. */
 final class HostClock {
+    interface Listener {
+        void onStretch(long began, long nanos);
+    }
+
+    private final Listener listener;
     private long total;
     private long since;
     private boolean running;
+
+    HostClock(Listener listener) {
+        this.listener = listener;
+    }
 
     void setRunning(boolean run) {
         if (run == running) {
             return;
         }
         long now = System.nanoTime();
-        total += running ? now - since : 0;
+        if (running) {
+            total += now - since;
+            listener.onStretch(since, now - since);
+        }
         since = now;
         running = run;
     }

@@ -1,6 +1,5 @@
 package dev.halocline.actors;
 
-import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stopwatch;
@@ -24,11 +23,11 @@ final class IncomingHalos {
     private int missing;
 
     /** The caller keeps {@code slots} up to date. */
-    IncomingHalos(Device device, Stream stream, PreparedTable table, long[] slots, int neighbours) {
+    IncomingHalos(Stopwatch stopwatch, Stream stream, PreparedTable table, long[] slots, int neighbours) {
         this.table = table;
         this.slots = slots;
         this.stream = stream;
-        stopwatch = new Stopwatch(device);
+        this.stopwatch = stopwatch;
         readyWhen = new Event[neighbours];
     }
 

@@ -6,7 +6,7 @@ import dev.halocline.actors.SubdomainActor.Returned;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Stream;
-import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Phase;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -23,10 +23,12 @@ final class LocalRoute implements Route {
     private final long[] slots;
     private final IncomingHalos incoming;
     private final Returned receipt;
+    private final Lane lane;
     private final BitSet onLoan = new BitSet();
     private long turn = -1;
 
-    LocalRoute(Assignment assignment, Device device, Stream stream, Wiring wiring) {
+    LocalRoute(Assignment assignment, Device device, Stream stream, Lane lane, Wiring wiring) {
+        this.lane = lane;
         subdomain = assignment.subdomain();
         exchange = assignment.exchange().index();
         neighbours = assignment.plan().localNeighbours().stream()
@@ -34,7 +36,8 @@ final class LocalRoute implements Route {
                 .toArray();
         actors = Arrays.stream(neighbours).mapToObj(wiring.subdomain()).toList();
         slots = new long[assignment.exchange().members().size() * (neighbours.length + 1)];
-        incoming = new IncomingHalos(device, stream, assignment.localCopy(), slots, neighbours.length);
+        incoming = new IncomingHalos(
+                lane.stopwatch(device, Phase.LOCAL_COPY), stream, assignment.localCopy(), slots, neighbours.length);
         receipt = new Returned(exchange, subdomain);
     }
 
@@ -88,8 +91,8 @@ final class LocalRoute implements Route {
     }
 
     @Override
-    public void record(Meters meters) {
-        meters.record(Phase.LOCAL_COPY, incoming.takeNanos());
+    public void record() {
+        lane.record(Phase.LOCAL_COPY, incoming.takeNanos());
     }
 
     @Override

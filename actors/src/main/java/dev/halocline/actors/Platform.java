@@ -11,12 +11,16 @@ import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.mesh.plan.Placement;
 import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Recording;
 import dev.halocline.metrics.Setup;
 import dev.halocline.transport.Ranks;
 import dev.halocline.transport.Transport;
 import dev.halocline.transport.TransportSelection;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a domain's settings come to in this job: a split among the ranks, and an open device, meters and transport. */
 record Platform(
@@ -61,10 +65,16 @@ record Platform(
                                     world.library(),
                                     world.binding(),
                                     execution.mpi().mode().toString())),
-                    execution
-                            .localCopy()
-                            .orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)));
-            Meters meters = new Meters(request.registry(), ranks.rank(), device.allocations());
+                    execution.localCopy().orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)),
+                    Recording.phaseSampling(device.isGpu(), false));
+            Meters meters = new Meters(
+                    new Recording(
+                            List.of(request.registry()),
+                            List.of(new SimpleMeterRegistry()),
+                            setup.phaseSampling(),
+                            Optional.empty()),
+                    ranks.rank(),
+                    device.allocations());
             meters.describe(setup);
             return new Platform(
                     execution,

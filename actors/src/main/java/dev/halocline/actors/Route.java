@@ -1,7 +1,6 @@
 package dev.halocline.actors;
 
 import dev.halocline.gpu.Event;
-import dev.halocline.metrics.Meters;
 import java.util.BitSet;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ sealed interface Route permits BufferedRoute, LocalRoute {
     boolean isComplete();
 
     /** Records the phases of a complete turn. */
-    void record(Meters meters);
+    void record();
 
     /** What another actor or rank still owes, if anything. */
     Optional<Debt> debt();

@@ -7,6 +7,7 @@ import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.SubdomainPlan;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Phase;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ final class SubdomainExchange {
     private final DeclaredExchange exchange;
     private final Stream stream;
     private final Meters meters;
+    private final Lane lane;
     private final Wiring wiring;
     private final ActorRef<SubdomainActor.Command> actor;
     private final @Nullable BufferedRoute buffered;
@@ -33,9 +35,9 @@ final class SubdomainExchange {
     private final boolean hasSomeoneToWaitFor;
 
     /** The time in this exchange's stages, and the part of it in which the actor had nothing but halos to wait for. */
-    private final HostClock inStages = new HostClock();
+    private final HostClock inStages = new HostClock((_, _) -> {});
 
-    private final HostClock waiting = new HostClock();
+    private final HostClock waiting;
     private long turn = -1;
     private boolean finishing;
     private boolean dispatched;
@@ -47,11 +49,13 @@ final class SubdomainExchange {
         exchange = assignment.exchange();
         stream = device.stream(Stream.Priority.HIGH);
         meters = resources.meters();
+        lane = meters.lane(assignment.subdomain());
+        waiting = new HostClock((began, nanos) -> lane.trace(Phase.WAIT, began, nanos));
         this.wiring = wiring;
         actor = wiring.subdomain().apply(assignment.subdomain());
         // Packing comes first, so that the messages travel during the local copy.
-        buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, device, stream, wiring));
-        local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, wiring));
+        buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, device, stream, lane, wiring));
+        local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, lane, wiring));
         fields = new long[exchange.members().size()];
         messages = plan.links().size();
         sentBytes = plan.pack().bytes();
@@ -76,6 +80,7 @@ final class SubdomainExchange {
     void start(SubdomainMemory memory) {
         inStages.resume();
         turn++;
+        lane.beginTurn();
         dispatched = buffered == null;
         for (int field = 0; field < fields.length; field++) {
             fields[field] = memory.of(exchange.members().get(field)).address();
@@ -158,10 +163,10 @@ final class SubdomainExchange {
             meters.recordExchange(nanos);
         }
         if (hasSomeoneToWaitFor) {
-            meters.record(Phase.WAIT, waiting.take());
+            lane.record(Phase.WAIT, waiting.take());
         }
         for (Route route : routes) {
-            route.record(meters);
+            route.record();
         }
         meters.countHalos(messages, sentBytes, ghostBytes);
         return true;

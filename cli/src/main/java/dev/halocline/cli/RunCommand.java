@@ -10,6 +10,7 @@ import dev.halocline.config.Workload;
 import dev.halocline.metrics.Figures;
 import dev.halocline.metrics.JobFigures;
 import dev.halocline.metrics.Outcome;
+import dev.halocline.metrics.OutputFile;
 import dev.halocline.metrics.Report;
 import dev.halocline.metrics.Setup;
 import dev.halocline.metrics.Table;

@@ -2,6 +2,7 @@ package dev.halocline.cli;
 
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.RefusedException;
+import dev.halocline.metrics.IoCause;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;

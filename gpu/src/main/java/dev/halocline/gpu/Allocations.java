@@ -1,17 +1,17 @@
 package dev.halocline.gpu;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The ledger of one device's memory: every allocation passes through it. Any thread may call it. */
+/** The ledger of one device's memory: every allocation passes through it. Any thread may call it, and the totals are read without a lock. */
 public final class Allocations {
     private final Set<Memory> live = new HashSet<>();
-    private final Map<MemoryKind, Long> counts = new EnumMap<>(MemoryKind.class);
-    private final Map<MemoryKind, Long> liveBytes = new EnumMap<>(MemoryKind.class);
+    private final Map<MemoryKind, Long> counts = new ConcurrentHashMap<>();
+    private final Map<MemoryKind, Long> liveBytes = new ConcurrentHashMap<>();
 
     public synchronized Memory add(Memory memory) {
         live.add(memory);
@@ -32,11 +32,11 @@ public final class Allocations {
     }
 
     /** How many allocations there have been, freed ones included. */
-    public synchronized long count(MemoryKind kind) {
+    public long count(MemoryKind kind) {
         return counts.getOrDefault(kind, 0L);
     }
 
-    public synchronized long liveBytes(MemoryKind kind) {
+    public long liveBytes(MemoryKind kind) {
         return liveBytes.getOrDefault(kind, 0L);
     }
 }

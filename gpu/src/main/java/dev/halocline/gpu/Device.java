@@ -37,7 +37,11 @@ public interface Device extends AutoCloseable {
 
     Stream stream(Stream.Priority priority);
 
+    /** An event that only orders work and tells of its end. */
     Event event();
+
+    /** An event that also takes the time, which on a GPU costs the host and the stream some microseconds. */
+    TimedEvent timedEvent();
 
     /** Makes a table ready to run. The result may be shared by any number of streams. */
     PreparedTable prepare(CopyTable table);

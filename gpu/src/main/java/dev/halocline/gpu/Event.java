@@ -3,7 +3,4 @@ package dev.halocline.gpu;
 /** A point in a stream's work. Any thread may ask about it. Until it is first recorded, it is done. */
 public interface Event {
     boolean isDone();
-
-    /** The device's time between two events that are both done. */
-    long nanosSince(Event earlier);
 }

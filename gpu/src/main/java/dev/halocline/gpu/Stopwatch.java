@@ -1,26 +1,44 @@
 package dev.halocline.gpu;
 
-/** Adds up stretches of a stream's work, one at a time, by the device's own clock. For one thread at a time. */
+/**
+ * Marks the ends of stretches of a stream's work, one at a time, and adds up those that are wanted by the device's own
+ * clock. For one thread at a time.
+ */
 public final class Stopwatch {
-    private final Event begin;
-    private final Event end;
+    /** Says which stretches to time, and hears of each that was. */
+    public interface Reader {
+        boolean wantsTime();
+
+        void onLap(TimedEvent begin, long nanos);
+    }
+
+    private final Reader reader;
+    private final TimedEvent begin;
+    private final TimedEvent timedEnd;
+    private final Event plainEnd;
+    private boolean timed;
     private boolean running;
     private long totalNanos;
 
-    public Stopwatch(Device device) {
-        begin = device.event();
-        end = device.event();
+    public Stopwatch(Device device, Reader reader) {
+        this.reader = reader;
+        begin = device.timedEvent();
+        timedEnd = device.timedEvent();
+        plainEnd = device.event();
     }
 
     public void start(Stream stream) {
-        stream.record(begin);
+        timed = reader.wantsTime();
+        if (timed) {
+            stream.record(begin);
+        }
     }
 
     /** Marks the end of the stretch, and returns the event that is done when its work is. */
     public Event stop(Stream stream) {
-        stream.record(end);
+        stream.record(end());
         running = true;
-        return end;
+        return end();
     }
 
     /** Whether a stretch has been queued, and not yet added by {@link #lap}. */
@@ -28,14 +46,19 @@ public final class Stopwatch {
         return running;
     }
 
+    /** The end of the latest stretch. The next may have another event. */
     public Event end() {
-        return end;
+        return timed ? timedEnd : plainEnd;
     }
 
-    /** Adds the stretch to the total. Its {@link #end} must be done. */
+    /** Adds the stretch to the total, if it was timed. Its {@link #end} must be done. */
     public void lap() {
         running = false;
-        totalNanos += end.nanosSince(begin);
+        if (timed) {
+            long nanos = timedEnd.nanosSince(begin);
+            totalNanos += nanos;
+            reader.onLap(begin, nanos);
+        }
     }
 
     /** Returns the total in nanoseconds, and starts the next from zero. */

@@ -3,10 +3,29 @@ package dev.halocline.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class EventContract extends DeviceContract {
     private static final int BYTES = 8 << 20;
+
+    private final Laps laps = new Laps();
+
+    private static final class Laps implements Stopwatch.Reader {
+        final List<Long> heard = new ArrayList<>();
+        boolean wanted = true;
+
+        @Override
+        public boolean wantsTime() {
+            return wanted;
+        }
+
+        @Override
+        public void onLap(TimedEvent begin, long nanos) {
+            heard.add(nanos);
+        }
+    }
 
     @Test
     void newEventIsDoneAndNewStreamIsIdle() {
@@ -45,7 +64,7 @@ abstract class EventContract extends DeviceContract {
     void stopwatchAddsUpItsLapsAndThenStartsFromZero() {
         Memory source = device.allocate(BYTES);
         Memory target = device.allocate(BYTES);
-        Stopwatch stopwatch = new Stopwatch(device);
+        Stopwatch stopwatch = new Stopwatch(device, laps);
         long before = System.nanoTime();
         for (int lap = 0; lap < 2; lap++) {
             stopwatch.start(stream);
@@ -58,7 +77,42 @@ abstract class EventContract extends DeviceContract {
         long around = System.nanoTime() - before;
 
         // The bounds catch a wrong unit: no memory moves 16 MiB in 100 ns.
-        assertThat(stopwatch.takeTotal()).isBetween(100L, around);
+        assertThat(stopwatch.takeTotal()).isBetween(100L, around).isEqualTo(laps.heard.get(0) + laps.heard.get(1));
         assertThat(stopwatch.takeTotal()).isZero();
+    }
+
+    @Test
+    void stretchThatIsNotTimedAddsNothingAndStillOrdersOtherStreams() {
+        Stream other = device.stream(Stream.Priority.HIGH);
+        Memory middle = device.allocate(BYTES);
+        Stopwatch stopwatch = new Stopwatch(device, laps);
+        for (int turn = 0; turn < 4; turn++) {
+            Memory source = holding(noise(BYTES, turn));
+            laps.wanted = turn == 1;
+            stopwatch.start(other);
+            other.copy(source, middle);
+            stream.await(stopwatch.stop(other));
+
+            assertThat(contents(middle)).isEqualTo(noise(BYTES, turn));
+            assertThat(stopwatch.end().isDone()).isTrue();
+            stopwatch.lap();
+            assertThat(stopwatch.takeTotal() > 0).isEqualTo(laps.wanted);
+        }
+        assertThat(laps.heard).hasSize(1);
+    }
+
+    @Test
+    void timedEventLiesBetweenTheHostsMomentsAroundIt() throws InterruptedException {
+        TimedEvent event = device.timedEvent();
+        // A GPU learns the host's time at the first question, after the first event and before the second.
+        for (int turn = 0; turn < 2; turn++) {
+            long before = System.nanoTime();
+            Thread.sleep(20);
+            stream.record(event);
+            waitFor(event);
+            Thread.sleep(20);
+            long after = System.nanoTime();
+            assertThat(event.hostNanos()).isBetween(before, after);
+        }
     }
 }

@@ -5,11 +5,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.HdrHistogram.Histogram;
 
-/** The timers and counters of exchanges, in one registry. No label names a subdomain, so their number is fixed. */
+/** The timers and counters of exchanges, in some registries. No label names a subdomain, so their number is fixed. */
 final class MeterSet {
     final Timing exchange;
     final Tally cycles;
@@ -18,27 +19,28 @@ final class MeterSet {
     final Tally ghostBytes;
     private final Map<Phase, Timing> phases = new EnumMap<>(Phase.class);
 
-    MeterSet(MeterRegistry registry, Tags rank) {
-        exchange = timing(registry, "halocline.exchange", rank, "Time of a whole exchange");
+    MeterSet(List<MeterRegistry> registries, Tags rank) {
+        exchange = timing(registries, "halocline.exchange", rank, "Time of a whole exchange");
         for (Phase phase : Phase.values()) {
             Tags tags = rank.and("phase", phase.toString());
             phases.put(
-                    phase, timing(registry, "halocline.phase", tags, "Time of one phase of one subdomain's exchange"));
+                    phase,
+                    timing(registries, "halocline.phase", tags, "Time of one phase of one subdomain's exchange"));
         }
-        cycles = tally(registry, "halocline.cycles", rank, "Steps completed");
-        messages = tally(registry, "halocline.messages", rank, "Messages given to the transport");
-        sentBytes = tally(registry, "halocline.sent.bytes", rank, "Bytes given to the transport");
-        ghostBytes = tally(registry, "halocline.ghost.bytes", rank, "Bytes of ghost cells filled");
+        cycles = tally(registries, "halocline.cycles", rank, "Steps completed");
+        messages = tally(registries, "halocline.messages", rank, "Messages given to the transport");
+        sentBytes = tally(registries, "halocline.sent.bytes", rank, "Bytes given to the transport");
+        ghostBytes = tally(registries, "halocline.ghost.bytes", rank, "Bytes of ghost cells filled");
     }
 
-    private static Timing timing(MeterRegistry registry, String name, Tags tags, String description) {
-        return new Timing(
-                Timer.builder(name).tags(tags).description(description).register(registry));
+    private static Timing timing(List<MeterRegistry> registries, String name, Tags tags, String description) {
+        Timer.Builder timer = Timer.builder(name).tags(tags).description(description);
+        return new Timing(registries.stream().map(timer::register).toArray(Timer[]::new));
     }
 
-    private static Tally tally(MeterRegistry registry, String name, Tags tags, String description) {
-        return new Tally(
-                Counter.builder(name).tags(tags).description(description).register(registry));
+    private static Tally tally(List<MeterRegistry> registries, String name, Tags tags, String description) {
+        Counter.Builder counter = Counter.builder(name).tags(tags).description(description);
+        return new Tally(registries.stream().map(counter::register).toArray(Counter[]::new));
     }
 
     Timing of(Phase phase) {

@@ -7,71 +7,96 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Everything that one domain measures on one rank. Any thread may record. */
 public final class Meters implements AutoCloseable {
-    private final MeterRegistry registry;
+    private final Recording recording;
     private final Tags rank;
     private final MeterSet timed;
     private final MeterSet discarded;
-    private final List<Meter> ofThisDomain = new ArrayList<>();
-    private volatile MeterSet current;
+    private final List<Runnable> withdrawals = new ArrayList<>();
+    private volatile boolean warmingUp;
 
+    /** Samples every turn, into one registry. */
     public Meters(MeterRegistry registry, int rank, Allocations allocations) {
-        this.registry = registry;
+        this(new Recording(List.of(registry), List.of(), 1, Optional.empty()), rank, allocations);
+    }
+
+    public Meters(Recording recording, int rank, Allocations allocations) {
+        this.recording = recording;
         this.rank = Tags.of("rank", Integer.toString(rank));
-        timed = new MeterSet(registry, this.rank);
-        discarded = new MeterSet(new SimpleMeterRegistry(), this.rank);
-        current = timed;
+        timed = new MeterSet(recording.registries(), this.rank);
+        discarded = new MeterSet(recording.understudies(), this.rank);
         for (MemoryKind kind : MemoryKind.values()) {
-            Tags tags = this.rank.and("memory", kind.toString());
-            ofThisDomain.add(FunctionCounter.builder(
+            Tags memory = Tags.of("memory", kind.toString());
+            publish(FunctionCounter.builder(
                             "halocline.buffer.allocations", allocations, all -> (double) all.count(kind))
                     .description("Allocations of fields, buffers and tables")
-                    .tags(tags)
-                    .register(registry));
-            ofThisDomain.add(Gauge.builder("halocline.buffer.bytes", () -> allocations.liveBytes(kind))
-                    .description("Bytes held in fields, buffers and tables")
-                    .tags(tags)
-                    .register(registry));
+                    .tags(this.rank.and(memory))::register);
+            gauge(
+                    "halocline.buffer.bytes",
+                    "Bytes held in fields, buffers and tables",
+                    memory,
+                    () -> allocations.liveBytes(kind));
         }
     }
 
     /** Publishes which transport and device were chosen. */
     public void describe(Setup setup) {
-        ofThisDomain.add(Gauge.builder("halocline.transport.info", () -> 1)
-                .description("The transport and device in use")
-                .tags(rank.and(
-                        "transport",
-                        setup.transport().name(),
-                        "device",
-                        setup.device().name()))
-                .register(registry));
+        Tags chosen = Tags.of(
+                "transport", setup.transport().name(), "device", setup.device().name());
+        gauge("halocline.transport.info", "The transport and device in use", chosen, () -> 1);
+    }
+
+    /** Publishes a value until the domain closes. It is read on a scraper's thread, and must take no lock. */
+    public void gauge(String name, String description, Tags tags, Supplier<Number> value) {
+        publish(Gauge.builder(name, value).description(description).tags(rank.and(tags))::register);
+    }
+
+    private void publish(Function<MeterRegistry, Meter> registration) {
+        for (MeterRegistry registry : recording.registries()) {
+            Meter meter = registration.apply(registry);
+            withdrawals.add(() -> registry.remove(meter));
+        }
     }
 
     /** While warming up, samples take the same code path, so that it gets compiled too, and are thrown away. */
     public void setWarmingUp(boolean warmingUp) {
-        current = warmingUp ? discarded : timed;
+        this.warmingUp = warmingUp;
+    }
+
+    public boolean isWarmingUp() {
+        return warmingUp;
+    }
+
+    private MeterSet current() {
+        return warmingUp ? discarded : timed;
+    }
+
+    public Lane lane(int subdomain) {
+        return new Lane(this, subdomain, recording);
     }
 
     public void record(Phase phase, long nanos) {
-        current.of(phase).record(nanos);
+        current().of(phase).record(nanos);
     }
 
     public void recordExchange(long nanos) {
-        current.exchange.record(nanos);
+        current().exchange.record(nanos);
     }
 
     public void countCycle() {
-        current.cycles.add(1);
+        current().cycles.add(1);
     }
 
     /** Counts what one subdomain moved in one exchange. */
     public void countHalos(int messages, long sentBytes, long ghostBytes) {
-        MeterSet meters = current;
+        MeterSet meters = current();
         meters.messages.add(messages);
         meters.sentBytes.add(sentBytes);
         meters.ghostBytes.add(ghostBytes);
@@ -84,6 +109,6 @@ public final class Meters implements AutoCloseable {
     /** Withdraws the meters that read this domain's state. Timers and counters stay, and a later domain adds to them. */
     @Override
     public void close() {
-        ofThisDomain.forEach(registry::remove);
+        withdrawals.forEach(Runnable::run);
     }
 }

@@ -33,6 +33,7 @@ public record Report(
                 .put("subdomains", setup.decomposition().count())
                 .put("cycles", outcome.cycles())
                 .put("warmup_cycles", outcome.warmupCycles())
+                .put("phase_sampling", setup.phaseSampling())
                 .put("bytes_per_cycle", figures.perCycle(counts.ghostBytes()))
                 .put("bytes_per_second", Math.round(figures.ghostBytesPerSecond()))
                 .put("messages", counts.messages())

@@ -4,14 +4,19 @@ import dev.halocline.mesh.plan.Decomposition;
 import java.util.List;
 import java.util.Optional;
 
-/** What a job chose to run on. It is the same on all ranks. */
+/**
+ * What a job chose to run on. It is the same on all ranks.
+ *
+ * @param phaseSampling phases are timed on one turn in this many
+ */
 public record Setup(
         Decomposition decomposition,
         List<Rank> ranks,
         Choice device,
         Choice transport,
         Optional<Mpi> mpi,
-        boolean localCopy) {
+        boolean localCopy,
+        int phaseSampling) {
 
     /** A setting's outcome, as the word that would ask for it, and why it came out so. */
     public record Choice(String name, String reason) {}

@@ -45,7 +45,8 @@ public final class Table {
     /** The end of a run: its figures, if it got as far as having any, and what was checked. */
     public static String of(Setup setup, JobFigures job, Outcome outcome) {
         Figures figures = job.merged();
-        String table = figures.exchange().count() == 0 ? "" : "\n" + of(figures) + ofRanks(setup, job);
+        String table =
+                figures.exchange().count() == 0 ? "" : "\n" + of(figures) + ofSampling(setup) + ofRanks(setup, job);
         if (outcome.failure().isPresent()) {
             return table;
         }
@@ -63,6 +64,13 @@ public final class Table {
                                 : String.format(Locale.ROOT, " filled and %,d left alone", outcome.untouchedChecked()),
                         count(outcome.cycles(), "cycle"),
                         outcome.warmupCycles());
+    }
+
+    private static String ofSampling(Setup setup) {
+        return setup.phaseSampling() == 1
+                ? ""
+                : "Phases were timed in one cycle of every %s, and the exchange in all.\n"
+                        .formatted(setup.phaseSampling());
     }
 
     private static String ofRanks(Setup setup, JobFigures job) {

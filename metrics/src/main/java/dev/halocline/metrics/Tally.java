@@ -3,17 +3,19 @@ package dev.halocline.metrics;
 import io.micrometer.core.instrument.Counter;
 import java.util.concurrent.atomic.LongAdder;
 
-/** A Micrometer counter, with this domain's exact share of it: a user's registry may serve several domains. */
+/** A counter in each registry, with this domain's exact share of it: a user's registry may serve several domains. */
 final class Tally {
-    private final Counter counter;
+    private final Counter[] counters;
     private final LongAdder own = new LongAdder();
 
-    Tally(Counter counter) {
-        this.counter = counter;
+    Tally(Counter[] counters) {
+        this.counters = counters;
     }
 
     void add(long amount) {
-        counter.increment((double) amount);
+        for (Counter counter : counters) {
+            counter.increment((double) amount);
+        }
         own.add(amount);
     }
 

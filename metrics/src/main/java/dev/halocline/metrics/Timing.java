@@ -6,23 +6,25 @@ import org.HdrHistogram.AtomicHistogram;
 import org.HdrHistogram.Histogram;
 
 /**
- * A Micrometer timer, with a histogram of the same samples. The timer's own percentiles decay with time and cannot be
+ * A timer in each registry, with a histogram of the same samples. A timer's own percentiles decay with time and cannot be
  * merged between ranks, and a report needs both.
  */
 final class Timing {
     private static final long LONGEST_NANOS = TimeUnit.DAYS.toNanos(1);
     private static final int SIGNIFICANT_DIGITS = 3;
 
-    private final Timer timer;
+    private final Timer[] timers;
     private final AtomicHistogram histogram = new AtomicHistogram(LONGEST_NANOS, SIGNIFICANT_DIGITS);
 
-    Timing(Timer timer) {
-        this.timer = timer;
+    Timing(Timer[] timers) {
+        this.timers = timers;
     }
 
     void record(long nanos) {
         long bounded = Math.clamp(nanos, 0, LONGEST_NANOS);
-        timer.record(bounded, TimeUnit.NANOSECONDS);
+        for (Timer timer : timers) {
+            timer.record(bounded, TimeUnit.NANOSECONDS);
+        }
         histogram.recordValue(bounded);
     }
 

@@ -32,7 +32,7 @@ class ReportTest {
                   "ghost_cells_checked": 750, "untouched_cells_checked": 12,
                   "device": "cpu", "device_model": "Model \\"9\\"", "device_reason": "asked for",
                   "transport": "mock", "transport_reason": "one process", "local_copy": false,
-                  "ranks": 1, "threads": 1, "subdomains": 8, "cycles": 2, "warmup_cycles": 5,
+                  "ranks": 1, "threads": 1, "subdomains": 8, "cycles": 2, "warmup_cycles": 5, "phase_sampling": 1,
                   "bytes_per_cycle": 3000, "bytes_per_second": 2000000000, "messages": 14, "sent_bytes": 4000,
                   "exchange_us": {"count": 2, "mean": 1.5, "p50": 1.0, "p99": 2.0, "max": 2.0},
                   "phases_us": {

@@ -16,7 +16,8 @@ final class SampleRun {
             new Setup.Choice("cpu", "asked for"),
             new Setup.Choice("mock", "one process"),
             Optional.empty(),
-            false);
+            false,
+            1);
 
     private SampleRun() {}
 

@@ -9,6 +9,7 @@ import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.MemoryKind;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
+import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
@@ -70,6 +71,11 @@ public final class CpuDevice implements Device {
 
     @Override
     public Event event() {
+        return () -> true;
+    }
+
+    @Override
+    public TimedEvent timedEvent() {
         return new CpuEvent();
     }
 

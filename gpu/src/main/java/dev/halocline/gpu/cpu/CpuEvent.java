@@ -1,9 +1,9 @@
 package dev.halocline.gpu.cpu;
 
-import dev.halocline.gpu.Event;
+import dev.halocline.gpu.TimedEvent;
 
 /** The moment at which it was recorded: on the CPU, all earlier work is done by then. */
-final class CpuEvent implements Event {
+final class CpuEvent implements TimedEvent {
     private long nanoTime;
 
     void recordNow() {
@@ -16,7 +16,12 @@ final class CpuEvent implements Event {
     }
 
     @Override
-    public long nanosSince(Event earlier) {
+    public long nanosSince(TimedEvent earlier) {
         return nanoTime - ((CpuEvent) earlier).nanoTime;
+    }
+
+    @Override
+    public long hostNanos() {
+        return nanoTime;
     }
 }

@@ -39,7 +39,9 @@ final class CpuStream implements Stream {
 
     @Override
     public void record(Event event) {
-        ((CpuEvent) event).recordNow();
+        if (event instanceof CpuEvent timed) {
+            timed.recordNow();
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.MemoryKind;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
+import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -36,10 +37,14 @@ public final class CudaDevice implements Device {
     /** Zeroes and fills new memory. Its calls all wait for their work, so threads can share it. */
     private final CudaStream setUp;
 
+    private final CudaClock clock;
+
     private CudaDevice(Gpu gpu) {
         this.gpu = gpu;
         attachThread();
         setUp = stream(Stream.Priority.NORMAL);
+        clock = new CudaClock(
+                setUp, createEvent(CUevent_flags.CU_EVENT_DEFAULT), createEvent(CUevent_flags.CU_EVENT_DEFAULT));
     }
 
     /**
@@ -127,10 +132,19 @@ public final class CudaDevice implements Device {
 
     @Override
     public Event event() {
+        return new CudaEvent.Plain(createEvent(CUevent_flags.CU_EVENT_DISABLE_TIMING));
+    }
+
+    @Override
+    public TimedEvent timedEvent() {
+        return new CudaEvent.Timed(createEvent(CUevent_flags.CU_EVENT_DEFAULT), clock);
+    }
+
+    private CUevent createEvent(int flags) {
         CUevent handle = new CUevent();
-        check(JCudaDriver.cuEventCreate(handle, CUevent_flags.CU_EVENT_DEFAULT), "creating an event");
+        check(JCudaDriver.cuEventCreate(handle, flags), "creating an event");
         events.add(handle);
-        return new CudaEvent(handle);
+        return handle;
     }
 
     @Override

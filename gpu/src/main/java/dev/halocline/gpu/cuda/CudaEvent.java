@@ -1,21 +1,29 @@
 package dev.halocline.gpu.cuda;
 
 import dev.halocline.gpu.Event;
+import dev.halocline.gpu.TimedEvent;
 import jcuda.driver.CUevent;
 import jcuda.driver.JCudaDriver;
 
-record CudaEvent(CUevent handle) implements Event {
-    @Override
-    public boolean isDone() {
-        return Driver.isDone(JCudaDriver.cuEventQuery(handle));
-    }
+sealed interface CudaEvent extends Event {
+    CUevent handle();
 
     @Override
-    public long nanosSince(Event earlier) {
-        float[] millis = {0};
-        Driver.check(
-                JCudaDriver.cuEventElapsedTime(millis, ((CudaEvent) earlier).handle, handle),
-                "reading an event's time");
-        return Math.round(millis[0] * 1e6);
+    default boolean isDone() {
+        return Driver.isDone(JCudaDriver.cuEventQuery(handle()));
+    }
+
+    record Plain(CUevent handle) implements CudaEvent {}
+
+    record Timed(CUevent handle, CudaClock clock) implements CudaEvent, TimedEvent {
+        @Override
+        public long nanosSince(TimedEvent earlier) {
+            return CudaClock.nanosBetween(((Timed) earlier).handle, handle);
+        }
+
+        @Override
+        public long hostNanos() {
+            return clock.hostNanos(handle);
+        }
     }
 }

@@ -14,6 +14,7 @@ import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.Stream;
+import dev.halocline.gpu.TimedEvent;
 import dev.halocline.gpu.testing.Ptx;
 import dev.halocline.gpu.testing.TestGpu;
 import dev.halocline.mesh.Extent;
@@ -101,8 +102,8 @@ class CudaDeviceTest {
         Stream slow = device.stream(Stream.Priority.NORMAL);
         Memory out = device.allocate(Integer.BYTES);
         Memory gate = device.allocateStaging(Integer.BYTES);
-        Event before = device.event();
-        Event written = device.event();
+        TimedEvent before = device.timedEvent();
+        TimedEvent written = device.timedEvent();
 
         slow.record(before);
         writeLate(slow, out, gate, 100_000_000);

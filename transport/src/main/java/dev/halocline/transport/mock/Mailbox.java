@@ -1,10 +1,13 @@
 package dev.halocline.transport.mock;
 
+import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stopwatch;
 import dev.halocline.mesh.plan.BoxCopy;
 import dev.halocline.mesh.plan.CopyTable;
+import dev.halocline.metrics.Lane;
+import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Port;
 import java.util.BitSet;
 import java.util.List;
@@ -14,6 +17,7 @@ import java.util.stream.IntStream;
 final class Mailbox {
     final int index;
     final Port port;
+    final Lane lane;
     final Stopwatch stopwatch;
     final PreparedTable delivery;
 
@@ -44,10 +48,11 @@ final class Mailbox {
 
     boolean departed;
 
-    Mailbox(int index, Port port, Stopwatch stopwatch, PreparedTable delivery) {
+    Mailbox(int index, Port port, Device device, Lane lane, PreparedTable delivery) {
         this.index = index;
         this.port = port;
-        this.stopwatch = stopwatch;
+        this.lane = lane;
+        stopwatch = lane.stopwatch(device, Phase.SEND);
         this.delivery = delivery;
         packed = stopwatch.end();
         peers = new Mailbox[port.links().size()];

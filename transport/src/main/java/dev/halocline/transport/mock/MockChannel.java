@@ -3,7 +3,6 @@ package dev.halocline.transport.mock;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.PreparedTable;
-import dev.halocline.gpu.Stopwatch;
 import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.metrics.Meters;
@@ -26,7 +25,6 @@ import java.util.Queue;
 final class MockChannel implements Channel {
     private final Stream stream;
     private final LinkModel model;
-    private final Meters meters;
     private final Listener listener;
     private final List<Mailbox> mailboxes = new ArrayList<>();
 
@@ -35,14 +33,13 @@ final class MockChannel implements Channel {
 
     MockChannel(Device device, List<Port> ports, LinkModel model, Meters meters, Listener listener) {
         this.model = model;
-        this.meters = meters;
         this.listener = listener;
         stream = device.stream(Stream.Priority.HIGH);
         Map<CopyTable, PreparedTable> tables = new HashMap<>();
         Map<Integer, Mailbox> bySubdomain = new HashMap<>();
         for (Port port : ports) {
             PreparedTable delivery = tables.computeIfAbsent(Mailbox.deliveryTable(port), device::prepare);
-            mailboxes.add(new Mailbox(mailboxes.size(), port, new Stopwatch(device), delivery));
+            mailboxes.add(new Mailbox(mailboxes.size(), port, device, meters.lane(port.subdomain()), delivery));
             bySubdomain.put(port.subdomain(), mailboxes.getLast());
         }
         for (Mailbox mailbox : mailboxes) {
@@ -63,6 +60,7 @@ final class MockChannel implements Channel {
             completeDelivery(sender);
         }
         sender.turn++;
+        sender.lane.beginTurn();
         sender.packed = packed;
         sender.departed = false;
         sender.unsent = sender.peers.length;
@@ -141,7 +139,11 @@ final class MockChannel implements Channel {
         receiver.stopwatch.lap();
         BitSet copied = receiver.copying;
         if (receiver.expected.isEmpty()) {
-            meters.record(Phase.SEND, receiver.stopwatch.takeTotal() + model.longestDelayNanos(receiver));
+            long delay = model.longestDelayNanos(receiver);
+            receiver.lane.record(Phase.SEND, receiver.stopwatch.takeTotal() + delay);
+            if (delay > 0) {
+                receiver.lane.trace(Phase.SEND, System.nanoTime() - delay, delay);
+            }
         }
         for (int link = copied.nextSetBit(0); link >= 0; link = copied.nextSetBit(link + 1)) {
             countSent(receiver.peers[link]);

@@ -1,6 +1,7 @@
 package dev.halocline.transport.mpi;
 
 import dev.halocline.gpu.Event;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
@@ -19,14 +20,12 @@ final class AsyncSchedule implements MpiChannel.Schedule {
     private static final int UNFINISHED_PORTS_PER_POLL = 32;
 
     private final Turn[] turns;
-    private final Meters meters;
     private final Channel.Listener listener;
     private final Queue<Turn> packing = new ArrayDeque<>();
     private final Queue<Turn> active = new ArrayDeque<>();
 
     AsyncSchedule(List<Endpoint> endpoints, Meters meters, Channel.Listener listener) {
-        turns = endpoints.stream().map(Turn::new).toArray(Turn[]::new);
-        this.meters = meters;
+        turns = endpoints.stream().map(endpoint -> new Turn(endpoint, meters)).toArray(Turn[]::new);
         this.listener = listener;
     }
 
@@ -66,6 +65,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
 
     private final class Turn {
         private final int port;
+        private final Lane lane;
         private final Message[] sends;
         private final Message[] receives;
         private final BitSet expected = new BitSet();
@@ -77,7 +77,8 @@ final class AsyncSchedule implements MpiChannel.Schedule {
         /** Moves on after each miss, so that one late neighbour does not hide the others. */
         private int nextToTest;
 
-        Turn(Endpoint endpoint) {
+        Turn(Endpoint endpoint, Meters meters) {
+            lane = meters.lane(endpoint.port().subdomain());
             port = endpoint.index();
             sends = endpoint.sends().toArray(Message[]::new);
             receives = endpoint.receives().toArray(Message[]::new);
@@ -85,6 +86,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
 
         void begin(Event packed) {
             this.packed = packed;
+            lane.beginTurn();
             sent = 0;
             nextToTest = 0;
             expected.set(0, receives.length);
@@ -115,7 +117,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
             }
             if (allSent) {
                 sending = false;
-                meters.record(Phase.SEND, System.nanoTime() - departure);
+                lane.recordBetween(Phase.SEND, departure, System.nanoTime());
                 listener.sent(port);
             }
             return over;

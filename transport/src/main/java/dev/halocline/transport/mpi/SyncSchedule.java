@@ -1,6 +1,7 @@
 package dev.halocline.transport.mpi;
 
 import dev.halocline.gpu.Event;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
@@ -30,7 +31,7 @@ final class SyncSchedule implements MpiChannel.Schedule {
     private final List<Endpoint> linked;
     private final List<Swap> swaps = new ArrayList<>();
     private final BooleanSupplier mayBlock;
-    private final Meters meters;
+    private final List<Lane> lanes;
     private final Channel.Listener listener;
     private final Event[] packed;
     private int started;
@@ -43,7 +44,9 @@ final class SyncSchedule implements MpiChannel.Schedule {
     SyncSchedule(
             int rank, List<Endpoint> endpoints, BooleanSupplier mayBlock, Meters meters, Channel.Listener listener) {
         this.mayBlock = mayBlock;
-        this.meters = meters;
+        lanes = endpoints.stream()
+                .map(each -> meters.lane(each.port().subdomain()))
+                .toList();
         this.listener = listener;
         linked = endpoints.stream().filter(each -> !each.sends().isEmpty()).toList();
         packed = new Event[endpoints.size()];
@@ -76,6 +79,7 @@ final class SyncSchedule implements MpiChannel.Schedule {
     @Override
     public void start(int port, Event packed) {
         this.packed[port] = packed;
+        lanes.get(port).beginTurn();
         started++;
     }
 
@@ -114,12 +118,12 @@ final class SyncSchedule implements MpiChannel.Schedule {
     }
 
     private void report() {
-        long nanos = System.nanoTime() - departure;
+        long ended = System.nanoTime();
         started = 0;
         seenPacked = 0;
         next = 0;
         for (Endpoint endpoint : linked) {
-            meters.record(Phase.SEND, nanos);
+            lanes.get(endpoint.index()).recordBetween(Phase.SEND, departure, ended);
             BitSet all = new BitSet();
             all.set(0, endpoint.receives().size());
             listener.arrived(endpoint.index(), all, packed[endpoint.index()]);

@@ -5,6 +5,7 @@ import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.Stopwatch;
 import dev.halocline.gpu.Stream;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
@@ -22,7 +23,6 @@ import java.util.stream.IntStream;
  * host. A port is reported sent last of all, once its copies to the device have been timed.
  */
 final class StagedChannel implements Channel {
-    private final Meters meters;
     private final Listener listener;
 
     /** Two, so that no arrival queues behind the wait for another port's pack. */
@@ -37,7 +37,6 @@ final class StagedChannel implements Channel {
     private final Channel inner;
 
     StagedChannel(Transport transport, Device device, List<Port> ports, Meters meters, Listener listener) {
-        this.meters = meters;
         this.listener = listener;
         outward = device.stream(Stream.Priority.HIGH);
         inward = device.stream(Stream.Priority.HIGH);
@@ -45,7 +44,7 @@ final class StagedChannel implements Channel {
         Memory free = device.allocateStaging(
                 ports.stream().mapToLong(StagedChannel::bytesFor).sum());
         for (Port port : ports) {
-            stages.add(new Stage(stages.size(), port, free, device));
+            stages.add(new Stage(stages.size(), port, free, device, meters.lane(port.subdomain())));
             long taken = bytesFor(port);
             free = free.slice(taken, free.bytes() - taken);
         }
@@ -94,6 +93,7 @@ final class StagedChannel implements Channel {
     private final class Stage {
         private final int index;
         private final Port port;
+        private final Lane lane;
         private final Mirror sends;
         private final Mirror receives;
         private final Stopwatch toHost;
@@ -103,14 +103,15 @@ final class StagedChannel implements Channel {
         /** An arrival on each link, and the end of the sends. */
         private int awaited;
 
-        Stage(int index, Port port, Memory host, Device device) {
+        Stage(int index, Port port, Memory host, Device device, Lane lane) {
+            this.lane = lane;
             this.index = index;
             this.port = port;
             sends = new Mirror(sends(port), host);
             long taken = Mirror.bytesFor(sends(port));
             receives = new Mirror(receives(port), host.slice(taken, host.bytes() - taken));
-            toHost = new Stopwatch(device);
-            toDevice = new Stopwatch(device);
+            toHost = lane.stopwatch(device, Phase.TO_HOST);
+            toDevice = lane.stopwatch(device, Phase.TO_DEVICE);
             allLinks.set(0, port.links().size());
         }
 
@@ -128,6 +129,7 @@ final class StagedChannel implements Channel {
 
         /** Returns the event that is done when the messages are on the host. */
         Event begin(Event packed) {
+            lane.beginTurn();
             awaited = port.links().size() + 1;
             outward.await(packed);
             toHost.start(outward);
@@ -166,8 +168,8 @@ final class StagedChannel implements Channel {
             }
             toHost.lap();
             toDevice.lap();
-            meters.record(Phase.TO_HOST, toHost.takeTotal());
-            meters.record(Phase.TO_DEVICE, toDevice.takeTotal());
+            lane.record(Phase.TO_HOST, toHost.takeTotal());
+            lane.record(Phase.TO_DEVICE, toDevice.takeTotal());
             listener.sent(index);
             return true;
         }

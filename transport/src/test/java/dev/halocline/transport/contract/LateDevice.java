@@ -8,6 +8,7 @@ import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
+import dev.halocline.gpu.TimedEvent;
 import dev.halocline.gpu.cpu.CpuDevice;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
@@ -33,7 +34,7 @@ public final class LateDevice implements Device {
         return copies;
     }
 
-    private static final class LateEvent implements Event {
+    private static final class LateEvent implements TimedEvent {
         private LateStream stream;
         private long position;
         private int queries;
@@ -51,11 +52,16 @@ public final class LateDevice implements Device {
         }
 
         @Override
-        public long nanosSince(Event earlier) {
+        public long nanosSince(TimedEvent earlier) {
             if (!isPast() || !((LateEvent) earlier).isPast()) {
                 throw new AssertionError("An event was timed before it was done");
             }
             return 1000 * (position - ((LateEvent) earlier).position);
+        }
+
+        @Override
+        public long hostNanos() {
+            return 1000 * position;
         }
     }
 
@@ -130,6 +136,11 @@ public final class LateDevice implements Device {
 
     @Override
     public Event event() {
+        return new LateEvent();
+    }
+
+    @Override
+    public TimedEvent timedEvent() {
         return new LateEvent();
     }
 

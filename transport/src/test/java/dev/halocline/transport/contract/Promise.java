@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.MemoryKind;
+import dev.halocline.gpu.cpu.CpuDevice;
 import dev.halocline.metrics.Phase;
 import java.util.HashMap;
 import java.util.List;
@@ -70,11 +71,11 @@ public enum Promise {
         runTogether(1, mine, mine);
     }),
 
-    EACH_TURN_OF_EACH_PORT_IS_ONE_SAMPLE(rig -> {
+    EACH_SAMPLED_TURN_OF_EACH_PORT_IS_ONE_SAMPLE(rig -> {
         Traffic traffic =
                 new Traffic(rig, Network.complete(5, rig.ranks(), (from, to) -> from == 4 || to == 4 ? NO_LINK : 500));
         traffic.run(7);
-        long turns = 7 * traffic.linkedPorts();
+        long turns = (rig.device() instanceof CpuDevice ? 7 : Math.ceilDiv(7, Rig.SAMPLING)) * traffic.linkedPorts();
         Map<Phase, Long> samples = new HashMap<>();
         rig.meters().figures().phases().forEach((phase, latency) -> samples.put(phase, latency.count()));
         assertThat(samples)

@@ -5,14 +5,19 @@ import dev.halocline.gpu.Device;
 import dev.halocline.gpu.DeviceSelection;
 import dev.halocline.gpu.cpu.CpuDevice;
 import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Recording;
 import dev.halocline.transport.Transport;
 import dev.halocline.transport.staged.StagedTransport;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** A transport under test, on one rank. */
 public record Rig(int rank, int ranks, Device device, Meters meters, Transport transport, boolean staged)
         implements AutoCloseable {
+    /** Off the CPU, phases are timed on every third turn, so that a few turns use both kinds of event. */
+    static final int SAMPLING = 3;
+
     /** Opens {@code cpu}, {@code late} or {@code cuda}. */
     public static Device device(String name) {
         return switch (name) {
@@ -26,7 +31,9 @@ public record Rig(int rank, int ranks, Device device, Meters meters, Transport t
 
     public static Rig of(
             int rank, int ranks, Device device, boolean staged, BiFunction<Device, Meters, Transport> carrier) {
-        Meters meters = new Meters(new SimpleMeterRegistry(), rank, device.allocations());
+        int sampling = device instanceof CpuDevice ? 1 : SAMPLING;
+        Meters meters =
+                new Meters(new Recording(List.of(), List.of(), sampling, Optional.empty()), rank, device.allocations());
         Transport transport = carrier.apply(device, meters);
         return new Rig(
                 rank,

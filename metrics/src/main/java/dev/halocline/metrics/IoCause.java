@@ -1,4 +1,4 @@
-package dev.halocline.cli;
+package dev.halocline.metrics;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -7,10 +7,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
 /** Why a file operation failed, in a few words. Several of Java's exceptions carry only the path. */
-final class IoCause {
+public final class IoCause {
     private IoCause() {}
 
-    static String of(IOException e) {
+    public static String of(IOException e) {
         return switch (e) {
             case AccessDeniedException _ -> "permission denied";
             case NoSuchFileException _ -> "no such file or folder";

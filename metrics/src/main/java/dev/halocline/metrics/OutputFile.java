@@ -1,4 +1,4 @@
-package dev.halocline.cli;
+package dev.halocline.metrics;
 
 import dev.halocline.mesh.RefusedException;
 import java.io.IOException;
@@ -9,15 +9,15 @@ import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.UUID;
 
-/** A file that a command will write at its end. It is checked before the work, and appears whole or not at all. */
-record OutputFile(Path path) {
+/** A file that a job will write. It is checked before the work, and appears whole or not at all. */
+public record OutputFile(Path path) {
     /**
      * Refuses a place that cannot be written.
      *
      * @param setting how the user named it
      * @param input a file of the user's that it must not replace
      */
-    static OutputFile check(String setting, Path typed, Optional<Path> input) {
+    public static OutputFile check(String setting, Path typed, Optional<Path> input) {
         try {
             boolean exists = Files.exists(typed);
             if (exists && !Files.isRegularFile(typed)) {
@@ -45,7 +45,7 @@ record OutputFile(Path path) {
         return path.resolveSibling(".halocline-" + UUID.randomUUID());
     }
 
-    void write(String text) {
+    public void write(String text) {
         Path draft = draft();
         try {
             try {

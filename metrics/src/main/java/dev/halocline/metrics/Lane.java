@@ -1,0 +1,72 @@
+package dev.halocline.metrics;
+
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Stopwatch;
+import dev.halocline.gpu.TimedEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records phases of one subdomain in one exchange, on the turns that are sampled. Each party to the exchange has its
+ * own lane, for one thread at a time. All count the same turns, and so sample the same ones.
+ */
+public final class Lane {
+    private final Meters meters;
+    private final int subdomain;
+    private final int sampling;
+    private final Recording.@Nullable Timeline timeline;
+    private long warmUpTurn = -1;
+    private long turn = -1;
+    private boolean sampled;
+    private boolean traced;
+
+    Lane(Meters meters, int subdomain, Recording recording) {
+        this.meters = meters;
+        this.subdomain = subdomain;
+        sampling = recording.phaseSampling();
+        timeline = recording.timeline().orElse(null);
+    }
+
+    public void beginTurn() {
+        boolean warmingUp = meters.isWarmingUp();
+        long number = warmingUp ? ++warmUpTurn : ++turn;
+        sampled = sampling == 1 || number % sampling == 0;
+        traced = timeline != null && !warmingUp;
+    }
+
+    /** A phase's whole time in this turn. */
+    public void record(Phase phase, long nanos) {
+        if (sampled) {
+            meters.record(phase, nanos);
+        }
+    }
+
+    /** One stretch of a phase, by the host's clock. */
+    public void trace(Phase phase, long began, long nanos) {
+        if (traced && timeline != null) {
+            timeline.add(subdomain, turn, phase, began, nanos);
+        }
+    }
+
+    /** Records and traces a phase that is one stretch. */
+    public void recordBetween(Phase phase, long began, long ended) {
+        record(phase, ended - began);
+        trace(phase, began, ended - began);
+    }
+
+    /** A stopwatch that times the sampled turns, and traces its laps. Its total is for {@link #record}. */
+    public Stopwatch stopwatch(Device device, Phase phase) {
+        return new Stopwatch(device, new Stopwatch.Reader() {
+            @Override
+            public boolean wantsTime() {
+                return sampled;
+            }
+
+            @Override
+            public void onLap(TimedEvent begin, long nanos) {
+                if (traced) {
+                    trace(phase, begin.hostNanos(), nanos);
+                }
+            }
+        });
+    }
+}
