@@ -2,9 +2,13 @@ package dev.halocline.npy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.Grid;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,6 +18,17 @@ import java.util.stream.Collectors;
  * @param dataStart the position of the first cell
  */
 record Header(NpyType type, boolean fortranOrder, int axes, Extent size, long dataStart) {
+    /** NumPy pads its header to a multiple of 64 bytes, which comes to 128 for every type and shape here. */
+    private static final int WRITTEN_BYTES = 128;
+
+    /** The header of a new file, in C order. */
+    static Header of(NpyType type, int axes, Extent size) {
+        if (axes < 1 || axes > 3 || Axis.ALL.stream().skip(axes).anyMatch(axis -> size.on(axis) != 1)) {
+            throw new IllegalArgumentException("An array of %s cannot have %s axes.".formatted(size, axes));
+        }
+        return new Header(type, false, axes, size, WRITTEN_BYTES);
+    }
+
     static Header read(InputFile file) {
         HeaderText text = HeaderText.read(file);
         NpyType type = NpyType.parse(text.descr()).orElseThrow(() -> file.refusal(adviceOnType(text.descr())));
@@ -22,6 +37,27 @@ record Header(NpyType type, boolean fortranOrder, int axes, Extent size, long da
         List<BigInteger> xFirst = text.shape().reversed();
         Extent size = new Extent(length(xFirst, 0), length(xFirst, 1), length(xFirst, 2));
         return new Header(type, text.fortranOrder(), xFirst.size(), size, text.end());
+    }
+
+    /** What {@code numpy.save} writes for the header of a {@linkplain #of new file}. */
+    byte[] bytes() {
+        List<Integer> shape =
+                Axis.ALL.stream().limit(axes).map(size::on).toList().reversed();
+        String text = "{'descr': '%s', 'fortran_order': False, 'shape': %s, }".formatted(type.descr(), tuple(shape));
+        ByteBuffer header = ByteBuffer.allocate(WRITTEN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        header.put(HeaderText.MAGIC.getBytes(ISO_8859_1)).put((byte) 1).put((byte) 0);
+        int textBytes = header.remaining() - Short.BYTES;
+        header.putShort((short) textBytes);
+        header.put((text + " ".repeat(textBytes - text.length() - 1) + "\n").getBytes(ISO_8859_1));
+        return header.array();
+    }
+
+    /** For a box that has cells. */
+    void requireInside(Box box) {
+        Box all = Box.of(size);
+        if (!all.contains(box.x0(), box.y0(), box.z0()) || !all.contains(box.x1() - 1, box.y1() - 1, box.z1() - 1)) {
+            throw new IllegalArgumentException("The box %s reaches outside the array %s.".formatted(box, all));
+        }
     }
 
     /** A shape as Python prints it: {@code (3, 4)}, or {@code (5,)}. */

@@ -61,10 +61,7 @@ public final class NpyReader implements AutoCloseable {
         if (box.cells() == 0) {
             return;
         }
-        Box all = Box.of(size());
-        if (!all.contains(box.x0(), box.y0(), box.z0()) || !all.contains(box.x1() - 1, box.y1() - 1, box.z1() - 1)) {
-            throw new IllegalArgumentException("The box %s reaches outside the array %s.".formatted(box, all));
-        }
+        header.requireInside(box);
         Tiling tiling = Tiling.of(header, box.size());
         TileBuffer buffer = new TileBuffer(header, tiling);
         Extent step = tiling.tile(header.fortranOrder());
