@@ -3,6 +3,7 @@ package dev.halocline.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.mpi.MpiGathering;
 import dev.halocline.transport.mpi.World;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -107,6 +108,15 @@ public final class Ranks {
     /** Returns once every rank has come this far in its set-up. */
     public void await(String doing) {
         var _ = allGather("", doing);
+    }
+
+    /** Opens a gathering for use inside steps, once every rank has come to do so. The caller closes it. */
+    public Gathering openGathering(int longsPerRank) {
+        if (world == null || world.size() == 1) {
+            return new LoneGathering(longsPerRank);
+        }
+        requireSame(Map.of("the number of values to reduce", Integer.toString(longsPerRank)), "preparing reductions");
+        return new MpiGathering(world, longsPerRank);
     }
 
     private Optional<Duration> setUpTimeout() {

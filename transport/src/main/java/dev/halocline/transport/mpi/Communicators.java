@@ -45,8 +45,8 @@ final class Communicators {
     }
 
     /**
-     * Whether a call may block. Ranks can find two exchanges ready in opposite orders, and would then wait for each
-     * other for ever.
+     * Whether a call may block. Ranks can find two exchanges, or an exchange and a gathering, ready in opposite orders,
+     * and would then wait for each other for ever.
      */
     boolean hasOneExchange() {
         return inUse.size() == 1;
