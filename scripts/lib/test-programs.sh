@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # Installs what the tests need. Needs messages.sh, conda.sh and toolchain.sh.
 
-# Each row: a program, its Debian package, its conda-forge package.
+# Each row: a program, its Debian package, its conda-forge package or - if there is none.
 test_programs=(
   "shellcheck shellcheck shellcheck"
   "mpirun openmpi-bin openmpi"
+  "chromium chromium -"
 )
 
 # Fails where there is no apt, no way to become root, or no such package.
@@ -25,6 +26,7 @@ require_program() {
   local program=$1 debian=$2 conda=$3
   type -P "$program" >/dev/null && return
   ! downloaded "$conda" && apt_install "$debian" && return
+  [[ $conda != - ]] || refuse "the tests need $program on PATH. Install it (apt install $debian)."
   download "$conda" "$conda" ||
     refuse "the tests need $program. Install it (apt install $debian)," \
       "or install micromamba, mamba or conda so that it can be downloaded."

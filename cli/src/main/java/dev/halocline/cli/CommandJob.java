@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The frame of a command that runs on a domain: it starts the ranks, compares them, and ends the job in order. */
@@ -48,15 +49,28 @@ final class CommandJob {
         Optional<World> job =
                 TransportSelection.join(settings, execution).world().filter(world -> world.size() > 1);
         job.ifPresent(World::finishExplicitly);
-        ActorDomain domain = ActorDomain.open(
-                new DomainRequest(grid, settings, DeviceChoice.AUTO, new SimpleMeterRegistry(), rehearses));
-        try (domain) {
+        var _ = onDomain(command, settings, grid, ownSettings, rehearses, domain -> {
+            work.accept(
+                    domain, domain.rank() == 0 ? command.commandLine().getOut() : new PrintWriter(Writer.nullWriter()));
+            return domain;
+        });
+        job.ifPresent(World::finish);
+    }
+
+    /** The middle of {@link #run}, which a job may go through several times. */
+    static <T> T onDomain(
+            CommandSpec command,
+            Sources settings,
+            Grid grid,
+            Map<String, String> ownSettings,
+            boolean rehearses,
+            Function<ActorDomain, T> work) {
+        try (ActorDomain domain = ActorDomain.open(
+                new DomainRequest(grid, settings, DeviceChoice.AUTO, new SimpleMeterRegistry(), rehearses))) {
             Map<String, String> facts = new HashMap<>(Map.of("the command", command.name()));
             ownSettings.forEach((key, value) -> facts.put("--" + key, value));
             domain.group().requireSame(facts, "comparing settings");
-            work.accept(
-                    domain, domain.rank() == 0 ? command.commandLine().getOut() : new PrintWriter(Writer.nullWriter()));
+            return work.apply(domain);
         }
-        job.ifPresent(World::finish);
     }
 }

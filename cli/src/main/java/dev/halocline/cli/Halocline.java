@@ -17,7 +17,13 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         usageHelpWidth = 100,
         abbreviateSynopsis = true,
-        subcommands = {RunCommand.class, ExchangeCommand.class, ExecCommand.class})
+        subcommands = {
+            RunCommand.class,
+            ExchangeCommand.class,
+            SweepCommand.class,
+            ReportCommand.class,
+            ExecCommand.class
+        })
 public final class Halocline implements Runnable {
     @Spec
     @SuppressWarnings("NullAway.Init")

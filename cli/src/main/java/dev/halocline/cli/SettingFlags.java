@@ -6,7 +6,9 @@ import dev.halocline.mesh.RefusedException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,16 +21,26 @@ final class SettingFlags {
     private SettingFlags() {}
 
     static CommandSpec addTo(CommandSpec command, Collection<Key> keys) {
-        for (Key key : keys) {
-            OptionSpec option = option(key.flag(), key.valueLabel(), key.help());
-            command.addOption(key.isSwitch() ? asSwitch(option) : option);
-        }
-        return command.addOption(option(CONFIG, "FILE", "A HOCON or JSON file of these settings. A flag beats it."));
+        return addTo(command, keys, String.class);
     }
 
-    private static OptionSpec option(String flag, String label, String help) {
+    /** Flags that may each be given several times, for {@link #readRepeated}. */
+    static CommandSpec addRepeatableTo(CommandSpec command, Collection<Key> keys) {
+        return addTo(command, keys, String[].class);
+    }
+
+    private static CommandSpec addTo(CommandSpec command, Collection<Key> keys, Class<?> type) {
+        for (Key key : keys) {
+            OptionSpec option = option(key.flag(), key.valueLabel(), key.help(), type);
+            command.addOption(key.isSwitch() ? asSwitch(option) : option);
+        }
+        return command.addOption(
+                option(CONFIG, "FILE", "A HOCON or JSON file of these settings. A flag beats it.", String.class));
+    }
+
+    private static OptionSpec option(String flag, String label, String help, Class<?> type) {
         return OptionSpec.builder(flag)
-                .type(String.class)
+                .type(type)
                 .paramLabel(label)
                 .description(help)
                 .build();
@@ -61,8 +73,23 @@ final class SettingFlags {
         return typed.map(Path::of);
     }
 
+    static Sources readFile(CommandSpec command) {
+        return configFile(command).map(Sources.none()::withFile).orElse(Sources.none());
+    }
+
+    /** The values of each flag that was given, in the order of the command line. */
+    static Map<Key, List<String>> readRepeated(CommandSpec command) {
+        Map<Key, List<String>> values = new LinkedHashMap<>();
+        for (OptionSpec option : command.commandLine().getParseResult().matchedOptions()) {
+            Arrays.stream(Key.values())
+                    .filter(key -> key.flag().equals(option.longestName()))
+                    .forEach(key -> values.put(key, List.of(option.<String[]>getValue())));
+        }
+        return values;
+    }
+
     static Sources read(CommandSpec command) {
-        Sources sources = configFile(command).map(Sources.none()::withFile).orElse(Sources.none());
+        Sources sources = readFile(command);
         for (Key key : Key.values()) {
             Optional<String> typed = value(command, key.flag());
             if (typed.isPresent()) {

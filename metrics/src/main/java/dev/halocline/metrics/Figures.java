@@ -64,6 +64,10 @@ public final class Figures {
         return Latency.of(exchange);
     }
 
+    List<Bucket> exchangeDistribution() {
+        return Bucket.of(exchange);
+    }
+
     /** The phases that happened, in the order of an exchange. */
     public Map<Phase, Latency> phases() {
         Map<Phase, Latency> happened = new EnumMap<>(Phase.class);

@@ -3,13 +3,18 @@ package dev.halocline.metrics;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Grid;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The JSON report of a run. Users keep these files: add keys, and never rename or remove one. */
 public record Report(
         Setup setup, Outcome outcome, JobFigures job, Map<String, String> settings, Map<String, String> environment) {
-    private static final int FORMAT = 1;
+    public static final int FORMAT = 1;
+
     private static final JsonMapper JSON = new JsonMapper();
 
     public String toJson() {
@@ -43,6 +48,11 @@ public record Report(
                         .put("mpi_mode", mpi.mode())
                         .put("mpi_library", mpi.library()));
         putLatencies(root, figures);
+        ArrayNode buckets = root.putArray("exchange_distribution_us");
+        figures.exchangeDistribution()
+                .forEach(bucket ->
+                        buckets.addArray().add(bucket.from()).add(bucket.to()).add(bucket.count()));
+        putDecomposition(root.putObject("decomposition"));
         if (job.byRank().size() > 1) {
             root.put("slowest_rank", job.slowestRank());
         }
@@ -50,6 +60,21 @@ public record Report(
         root.set("settings", JSON.valueToTree(new TreeMap<>(settings)));
         root.set("environment", JSON.valueToTree(new TreeMap<>(environment)));
         return root.toPrettyString() + "\n";
+    }
+
+    private void putDecomposition(ObjectNode node) {
+        RankMap map = RankMap.of(setup.decomposition(), setup.ranks().size());
+        Grid grid = setup.decomposition().grid();
+        List<Axis> axes = Axis.ALL.subList(0, grid.axes());
+        node.set("grid", perAxis(axes, grid.size()::on));
+        node.set("periodic", perAxis(axes, grid::isPeriodic));
+        node.set("divide", perAxis(axes, setup.decomposition().parts()::on));
+        node.set("sampled", perAxis(axes, map.sampled()::on));
+        node.set("rank_of", JSON.valueToTree(map.ranks()));
+    }
+
+    private static ArrayNode perAxis(List<Axis> axes, Function<Axis, Object> value) {
+        return JSON.valueToTree(axes.stream().map(value).toList());
     }
 
     private void putRanks(ArrayNode list) {

@@ -1,0 +1,133 @@
+package dev.halocline.cli;
+
+import dev.halocline.JobFailedException;
+import dev.halocline.cli.sweep.Combination;
+import dev.halocline.cli.sweep.Runner;
+import dev.halocline.cli.sweep.Variations;
+import dev.halocline.config.Execution;
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.gpu.DeviceException;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.metrics.saved.ReportFile;
+import dev.halocline.metrics.saved.Status;
+import dev.halocline.metrics.saved.Trial;
+import dev.halocline.transport.Ranks;
+import dev.halocline.transport.TransportException;
+import dev.halocline.transport.mpi.Launch;
+import dev.halocline.transport.mpi.World;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Runs a sweep's combinations in the ranks that a launcher has started, each on a domain of its own. */
+final class SweepJob implements Runner {
+    /** A process can neither leave its job nor start MPI twice. */
+    private static final List<Key> FIXED = List.of(Key.RANKS, Key.MPI_BINDING, Key.MPI_HOME);
+
+    private final CommandSpec command;
+    private final Ranks ranks;
+    private boolean inStep = true;
+    private @Nullable RuntimeException lastFailure;
+
+    private SweepJob(CommandSpec command, Ranks ranks) {
+        this.command = command;
+        this.ranks = ranks;
+    }
+
+    static SweepJob join(CommandSpec command, Variations variations, Launch launch) {
+        FIXED.stream().filter(variations::varies).findFirst().ifPresent(key -> {
+            throw new RefusedException(
+                    "%s cannot vary inside one job. Give it once, or start sweep without mpirun or srun, with --ranks."
+                            .formatted(key.flag()));
+        });
+        if (launch.size() == 1) {
+            return new SweepJob(command, Ranks.alone());
+        }
+        Execution execution = Execution.from(variations.firstPossible().settings());
+        World world = World.join(execution.mpi());
+        world.finishExplicitly();
+        Ranks ranks = Ranks.of(world, execution.timeout());
+        Map<String, String> facts = new HashMap<>(Map.of("the command", command.name()));
+        variations.values().forEach((key, values) -> facts.put(key.flag(), String.join(" and ", values)));
+        facts.remove(Key.MPI_HOME.flag());
+        facts.put(
+                "the order of the flags",
+                variations.values().keySet().stream()
+                        .filter(variations::varies)
+                        .toList()
+                        .toString());
+        ranks.requireSame(facts, "comparing the sweeps");
+        return new SweepJob(command, ranks);
+    }
+
+    /** Does work on rank 0 alone. If that refuses, all ranks do. */
+    <T> Optional<T> onFirstRank(Supplier<T> work) {
+        return ranks.together(
+                "checking the places of the outputs",
+                () -> ranks.rank() == 0 ? Optional.of(work.get()) : Optional.<T>empty());
+    }
+
+    @Override
+    public boolean sharesProcess() {
+        return true;
+    }
+
+    @Override
+    public boolean goesOn() {
+        if (!inStep) {
+            return false;
+        }
+        try {
+            return !ranks.allGather(Boolean.toString(Interruption.isRequested()), "turning to the next combination")
+                    .contains("true");
+        } catch (TransportException e) {
+            inStep = false;
+            lastFailure = e;
+            return false;
+        }
+    }
+
+    @Override
+    public Trial run(Combination combination) {
+        // What earlier combinations left on the heap would otherwise be collected in this one's time.
+        System.gc();
+        try {
+            Sources settings = combination.settings();
+            Measurement measurement = Measurement.of(settings);
+            PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+            Measurement.Result result = CommandJob.onDomain(
+                    command,
+                    settings,
+                    measurement.halo().grid(),
+                    measurement.ownSettings(),
+                    true,
+                    domain -> measurement.take(domain, nowhere, nowhere));
+            inStep = result.inStep() || ranks.size() == 1;
+            lastFailure = result.failure().orElse(null);
+            return Trial.of(
+                    combination.varied(), ReportFile.ofRun(result.report().toJson()));
+        } catch (RefusedException e) {
+            return Trial.withoutReport(combination.varied(), Status.SKIPPED, String.valueOf(e.getMessage()));
+        } catch (JobFailedException | TransportException | DeviceException e) {
+            inStep = ranks.size() == 1;
+            lastFailure = e;
+            return Trial.withoutReport(combination.varied(), Status.FAILED, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Ends the job in order. If the ranks have lost each other, each tells what it knows. */
+    void finish() {
+        if (inStep) {
+            ranks.world().ifPresent(World::finish);
+        } else if (lastFailure != null) {
+            throw lastFailure;
+        }
+    }
+}

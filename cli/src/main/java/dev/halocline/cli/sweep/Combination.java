@@ -1,0 +1,65 @@
+package dev.halocline.cli.sweep;
+
+import dev.halocline.config.Execution;
+import dev.halocline.config.Halo;
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.config.Split;
+import dev.halocline.config.Workload;
+import dev.halocline.mesh.RefusedException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One value for each flag of a sweep.
+ *
+ * @param file the settings of {@code --config}, which the flags beat
+ * @param varied the flags that tell it from the others, by their keys
+ */
+public record Combination(Sources file, Map<Key, String> flags, Map<String, String> varied) {
+    /** Whether a sweep has this flag. Those for the outputs of one run would each time replace the last run's. */
+    public static boolean takes(Key key) {
+        return key != Key.REPORT;
+    }
+
+    public Sources settings() {
+        Sources settings = file;
+        for (Map.Entry<Key, String> flag : flags.entrySet()) {
+            settings = settings.withFlag(flag.getKey(), flag.getValue());
+        }
+        return settings;
+    }
+
+    /** The flags as arguments of {@code halocline run}. */
+    List<String> arguments() {
+        return flags.entrySet().stream()
+                .map(flag -> flag.getKey().flag() + "=" + flag.getValue())
+                .toList();
+    }
+
+    /** Why it cannot run, as far as its settings alone tell. */
+    Optional<String> refusal() {
+        try {
+            Sources settings = settings();
+            Halo halo = Halo.from(settings);
+            var _ = Workload.from(settings);
+            var _ = Split.of(
+                    settings, halo.grid(), Execution.from(settings).ranks().orElse(1));
+            return Optional.empty();
+        } catch (RefusedException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The same exchange, for just this long. */
+    Combination lasting(Duration time) {
+        Map<Key, String> shorter = new LinkedHashMap<>(flags);
+        shorter.remove(Key.CYCLES);
+        shorter.put(Key.WARMUP, "0");
+        shorter.put(Key.DURATION, time.toMillis() + "ms");
+        return new Combination(file, shorter, varied);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.halocline.cli.sweep;
+
+import dev.halocline.metrics.Table;
+import dev.halocline.metrics.saved.Status;
+import dev.halocline.metrics.saved.Trial;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Takes the combinations through a runner one after the other, and tells how far it is. */
+public final class Sweep {
+    /** The JIT needs about this long to compile an exchange. */
+    private static final Duration ALL_REHEARSALS = Duration.ofSeconds(3);
+
+    private static final Duration SHORTEST_REHEARSAL = Duration.ofMillis(500);
+    private static final Duration WORTH_MENTIONING = Duration.ofSeconds(30);
+
+    private final List<Combination> combinations;
+    private final Runner runner;
+    private final PrintWriter progress;
+    private final List<Trial> trials = new ArrayList<>();
+
+    public Sweep(List<Combination> combinations, Runner runner, PrintWriter progress) {
+        this.combinations = combinations;
+        this.runner = runner;
+        this.progress = progress;
+        for (Combination each : combinations) {
+            trials.add(each.refusal()
+                    .map(reason -> Trial.withoutReport(each.varied(), Status.SKIPPED, reason))
+                    .orElse(Trial.withoutReport(
+                            each.varied(), Status.NOT_RUN, "The sweep ended before this had a result.")));
+        }
+    }
+
+    /**
+     * Returns the ranking.
+     *
+     * @param soFar gets the ranking before each combination, as a job may be killed without warning
+     */
+    public List<Trial> run(Consumer<List<Trial>> soFar) {
+        if (runner.sharesProcess() && pending().size() > 1 && !rehearse()) {
+            return ranking();
+        }
+        List<Integer> pending = pending();
+        long began = System.nanoTime();
+        for (int done = 0; done < pending.size(); done++) {
+            soFar.accept(ranking());
+            if (!runner.goesOn()) {
+                break;
+            }
+            Combination combination = combinations.get(pending.get(done));
+            progress.print("[%d/%d] %s: ".formatted(done + 1, pending.size(), Ranking.name(combination.varied())));
+            progress.flush();
+            Trial trial = runner.run(combination);
+            trials.set(pending.get(done), trial);
+            Duration left =
+                    Duration.ofNanos((System.nanoTime() - began) / (done + 1)).multipliedBy(pending.size() - done - 1L);
+            progress.println(outcome(trial) + timeLeft(left));
+            progress.flush();
+        }
+        return ranking();
+    }
+
+    /**
+     * In one JVM the first combination would meet code that is not yet compiled, or is compiled for its case alone, and
+     * the later ones code that serves several. So all are run once before any is measured.
+     *
+     * @return whether the runner goes on
+     */
+    private boolean rehearse() {
+        List<Integer> pending = pending();
+        Duration share = ALL_REHEARSALS.dividedBy(pending.size());
+        Duration time = share.compareTo(SHORTEST_REHEARSAL) > 0 ? share : SHORTEST_REHEARSAL;
+        progress.println("Warming up with each of %s.".formatted(Table.count(pending.size(), "combination")));
+        progress.flush();
+        for (int index : pending) {
+            if (!runner.goesOn()) {
+                return false;
+            }
+            Trial trial = runner.run(combinations.get(index).lasting(time));
+            if (trial.status() == Status.SKIPPED || trial.status() == Status.FAILED) {
+                trials.set(index, Trial.withoutReport(trial.varied(), trial.status(), trial.reason()));
+            }
+        }
+        return true;
+    }
+
+    private List<Integer> pending() {
+        return IntStream.range(0, trials.size())
+                .filter(index -> trials.get(index).status() == Status.NOT_RUN)
+                .boxed()
+                .toList();
+    }
+
+    private List<Trial> ranking() {
+        return trials.stream().sorted(Trial.RANKING).toList();
+    }
+
+    private static String outcome(Trial trial) {
+        return trial.ranked()
+                .map(timings ->
+                        String.format(Locale.ROOT, "%.1f us", timings.exchange().p50()))
+                .orElse(trial.status().words());
+    }
+
+    private static String timeLeft(Duration left) {
+        return left.compareTo(WORTH_MENTIONING) < 0
+                ? ""
+                : " (about " + left.plusSeconds(30).toMinutes() + " min left)";
+    }
+}

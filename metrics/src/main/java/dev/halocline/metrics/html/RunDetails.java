@@ -1,0 +1,100 @@
+package dev.halocline.metrics.html;
+
+import dev.halocline.metrics.Latency;
+import dev.halocline.metrics.Table;
+import dev.halocline.metrics.saved.SavedRun;
+import dev.halocline.metrics.saved.Timings;
+import dev.halocline.metrics.saved.Trial;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What the page says of one run alone. */
+record RunDetails(Trial trial, SavedRun run) {
+    /** Such as {@code cpu, mock, 8 subdomains on 1 rank}. */
+    String summary() {
+        return "%s, %s, %s on %s"
+                .formatted(
+                        run.device(),
+                        run.transport(),
+                        Table.count(run.subdomains(), "subdomain"),
+                        Table.count(run.ranks(), "rank"));
+    }
+
+    Html headline() {
+        Latency exchange = run.timings().exchange();
+        Html figures = Html.join(Stream.of(
+                tile("median exchange", Units.time(exchange.p50())),
+                tile("99th percentile", Units.time(exchange.p99())),
+                tile("ghosts filled per cycle", Units.bytes((double) run.bytesPerCycle())),
+                tile("rate of filling", Units.bytes(run.bytesPerSecond()) + "/s"),
+                tile(
+                        "ghost cells checked in " + Table.count(run.cycles(), "cycle"),
+                        String.format(Locale.ROOT, "%,d", run.ghostsChecked()))));
+        return Html.of(
+                "%s%s",
+                Html.of("<p class='alert %s'>%s</p>", trial.status(), trial.reason())
+                        .when(!trial.reason().isEmpty()),
+                exchange.count() == 0
+                        ? Html.of("<p class='note'>No exchange was timed.</p>")
+                        : Html.of("<div class='tiles'>%s</div>", figures));
+    }
+
+    Html panels() {
+        return Html.of(
+                """
+                <div class='pair'>%s<section class='decomposition'><h3>Decomposition</h3>%s</section></div>
+                %s<section class='facts'>%s%s%s</section>""",
+                Html.of("<section class='times'><h3>Phases</h3>%s</section>", times(run.timings()))
+                        .when(run.timings().exchange().count() > 0),
+                run.rankMap()
+                        .map(map -> SplitPicture.of(map, run.ranks()))
+                        .orElseGet(() -> Html.of("<p class='note'>This report does not hold its decomposition.</p>")),
+                run.ranks() == 1
+                        ? Html.NONE
+                        : Html.of(
+                                "<section class='ranks'><h3>Ranks side by side</h3>%s</section>",
+                                RankChart.of(run.byRank())),
+                list("Settings", run.settings()),
+                list("Outcome", run.facts()),
+                list("Environment", run.environment()));
+    }
+
+    private static Html tile(String name, String value) {
+        return Html.of("<div><b>%s</b>%s</div>", value, name);
+    }
+
+    private Html times(Timings timings) {
+        String sampling = run.facts().getOrDefault("phase_sampling", "1");
+        return Html.of(
+                """
+                <div class='scroll'><table><thead><tr><th>phase</th><th class='n'>samples</th><th class='n'>mean µs</th>
+                <th class='n'>median µs</th><th class='n'>p99 µs</th><th class='n'>max µs</th></tr></thead>
+                %s<tfoot>%s</tfoot></table></div>
+                <p class='note'>A phase gives a sample for each subdomain in each cycle, and the whole exchange one for each rank. %s</p>""",
+                Html.join(PhaseChart.inOrder(timings.phases().keySet().stream())
+                        .map(phase -> Html.of(
+                                "<tbody>%s</tbody>",
+                                row(PhaseChart.keyed(phase), timings.of(phase).orElseThrow())))),
+                row(Html.of("<i class='key whole'></i>exchange"), timings.exchange()),
+                sampling.equals("1") ? "" : "Phases were timed in one cycle of every " + sampling + ".");
+    }
+
+    private static Html row(Html name, Latency latency) {
+        return Html.of(
+                "<tr><td>%s</td><td class='n'>%,d</td>%s</tr>",
+                name,
+                latency.count(),
+                Html.join(Stream.of(latency.mean(), latency.p50(), latency.p99(), latency.max())
+                        .map(micros -> Html.of("<td class='n'>%s</td>", Units.figure(micros)))));
+    }
+
+    private static Html list(String title, Map<String, String> facts) {
+        return Html.of(
+                        "<div><h3>%s</h3><dl>%s</dl></div>",
+                        title,
+                        Html.join(facts.entrySet().stream()
+                                .map(fact -> Html.of("<dt>%s</dt><dd>%s</dd>", fact.getKey(), fact.getValue()))))
+                .when(!facts.isEmpty());
+    }
+}
