@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>halocline-metrics</artifactId>
-  <description>Meters, the table of figures, and reports.</description>
+  <description>Meters, the Prometheus endpoint, reports and traces.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,24 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <version>1.18.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+      <exclusions>
+        <!-- It adds a copy of Protocol Buffers to the text formats below. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

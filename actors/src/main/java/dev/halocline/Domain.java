@@ -167,7 +167,10 @@ public interface Domain extends AutoCloseable {
      */
     void load(Field field, Path file);
 
-    /** Stops the subdomains and frees their memory. Closing again does nothing. */
+    /**
+     * Stops the subdomains and frees their memory. With the settings {@code trace} or {@code linger} it first waits for
+     * all ranks to close, writes the trace, and goes on serving metrics for that time. Closing again does nothing.
+     */
     @Override
     void close();
 }

@@ -65,6 +65,10 @@ public final class ActorDomain implements Domain {
         return platform.setup();
     }
 
+    public Publication publication() {
+        return platform.publication();
+    }
+
     /** The job's processes, for a command's own agreements between steps. */
     public Ranks group() {
         return platform.ranks();
@@ -140,8 +144,10 @@ public final class ActorDomain implements Domain {
 
     private void repeat(long times, Step step, boolean warmingUp) {
         use(() -> {
-            platform.meters().setWarmingUp(warmingUp);
-            run(StageList.program(declarations, step, times));
+            Program program = StageList.program(declarations, step, times);
+            preparation.catchUp();
+            platform.publication().onSteps(warmingUp);
+            actors.run(program);
         });
     }
 

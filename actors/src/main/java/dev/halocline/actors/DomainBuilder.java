@@ -10,7 +10,7 @@ import dev.halocline.config.Sources;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -19,7 +19,7 @@ public final class DomainBuilder implements Domain.Builder {
     private final Grid grid;
     private Sources settings = Sources.none();
     private DeviceChoice supported = DeviceChoice.AUTO;
-    private MeterRegistry registry = new SimpleMeterRegistry();
+    private MeterRegistry registry = new CompositeMeterRegistry();
 
     public DomainBuilder(Grid grid) {
         this.grid = Objects.requireNonNull(grid);
@@ -66,7 +66,11 @@ public final class DomainBuilder implements Domain.Builder {
 
     @Override
     public Domain open() {
-        return ActorDomain.open(new DomainRequest(
+        ActorDomain domain = ActorDomain.open(new DomainRequest(
                 grid, settings.withSystemProperties(System.getProperties()), supported, registry, false));
+        if (!domain.publication().isFindable()) {
+            domain.publication().narrateTo(System.err::println);
+        }
+        return domain;
     }
 }

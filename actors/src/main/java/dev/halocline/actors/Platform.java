@@ -16,11 +16,8 @@ import dev.halocline.metrics.Setup;
 import dev.halocline.transport.Ranks;
 import dev.halocline.transport.Transport;
 import dev.halocline.transport.TransportSelection;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** What a domain's settings come to in this job: a split among the ranks, and an open device, meters and transport. */
 record Platform(
@@ -29,7 +26,7 @@ record Platform(
         Ranks ranks,
         Placement placement,
         Device device,
-        Meters meters,
+        Publication publication,
         Transport transport) {
     /** An actor with its plan and its links, at the peak while they are built. */
     private static final long HEAP_BYTES_PER_SUBDOMAIN = 12_000;
@@ -45,6 +42,7 @@ record Platform(
         });
         Placement placement = new Placement(decomposition, ranks.size());
         Device[] opened = new Device[1];
+        Publication publication = null;
         try {
             DeviceSelection selection = ranks.together("opening devices", () -> {
                 DeviceSelection chosen =
@@ -66,38 +64,35 @@ record Platform(
                                     world.binding(),
                                     execution.mpi().mode().toString())),
                     execution.localCopy().orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)),
-                    Recording.phaseSampling(device.isGpu(), false));
-            Meters meters = new Meters(
-                    new Recording(
-                            List.of(request.registry()),
-                            List.of(new SimpleMeterRegistry()),
-                            setup.phaseSampling(),
-                            Optional.empty()),
-                    ranks.rank(),
-                    device.allocations());
-            meters.describe(setup);
+                    Recording.phaseSampling(
+                            device.isGpu(), execution.monitoring().trace().isPresent()));
+            publication = new Publication(request, execution, ranks, setup, device.allocations());
             return new Platform(
                     execution,
                     setup,
                     ranks,
                     placement,
                     device,
-                    meters,
-                    transport.open(execution, ranks, device, meters));
+                    publication,
+                    transport.open(execution, ranks, device, publication.meters()));
         } catch (RuntimeException e) {
             if (opened[0] != null) {
                 opened[0].close();
+            }
+            if (publication != null) {
+                publication.close();
             }
             throw e;
         }
     }
 
-    /** What the ranks must agree on. Where MPI is installed may differ from host to host. */
+    /** What the ranks must agree on. Where MPI is installed, and the address for metrics, may differ from host to host. */
     private static Map<String, String> facts(Execution execution, Decomposition split) {
         Grid grid = split.grid();
         Map<String, String> facts = new HashMap<>();
         execution.asSettings().forEach((key, value) -> facts.put("--" + key, value));
         facts.remove(Key.MPI_HOME.flag());
+        facts.remove(Key.METRICS_HOST.flag());
         facts.put(Key.GRID.flag(), grid.toString());
         facts.put(Key.PERIODIC.flag(), grid.periodicAxes().toString());
         // Named so that it sorts after the grid, from which a different split often follows.
@@ -123,13 +118,20 @@ record Platform(
         }
     }
 
+    Meters meters() {
+        return publication.meters();
+    }
+
     /** Frees everything, or, if some thread or MPI may still be using the memory, all but that. */
     void close(boolean threadsEnded, boolean failed) {
-        meters.close();
-        if (threadsEnded) {
-            transport.close();
-            if (!failed || ranks.size() == 1) {
-                device.close();
+        try (publication) {
+            publication.finish(failed);
+        } finally {
+            if (threadsEnded) {
+                transport.close();
+                if (!failed || ranks.size() == 1) {
+                    device.close();
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ import dev.halocline.config.Split;
 import dev.halocline.mesh.Grid;
 import dev.halocline.transport.TransportSelection;
 import dev.halocline.transport.mpi.World;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.HashMap;
@@ -37,6 +37,7 @@ final class CommandJob {
             boolean rehearses,
             BiConsumer<ActorDomain, PrintWriter> work) {
         Execution execution = Execution.from(settings);
+        SettingFlags.protectInputs(command, settings);
         int toStart = Relaunch.ranksToStart(execution);
         if (toStart > 1) {
             // Refused here, a bad split costs no job, and gets none of mpirun's banners.
@@ -50,8 +51,10 @@ final class CommandJob {
                 TransportSelection.join(settings, execution).world().filter(world -> world.size() > 1);
         job.ifPresent(World::finishExplicitly);
         var _ = onDomain(command, settings, grid, ownSettings, rehearses, domain -> {
-            work.accept(
-                    domain, domain.rank() == 0 ? command.commandLine().getOut() : new PrintWriter(Writer.nullWriter()));
+            PrintWriter out =
+                    domain.rank() == 0 ? command.commandLine().getOut() : new PrintWriter(Writer.nullWriter());
+            domain.publication().narrateTo(out::println);
+            work.accept(domain, out);
             return domain;
         });
         job.ifPresent(World::finish);
@@ -66,11 +69,16 @@ final class CommandJob {
             boolean rehearses,
             Function<ActorDomain, T> work) {
         try (ActorDomain domain = ActorDomain.open(
-                new DomainRequest(grid, settings, DeviceChoice.AUTO, new SimpleMeterRegistry(), rehearses))) {
+                new DomainRequest(grid, settings, DeviceChoice.AUTO, new CompositeMeterRegistry(), rehearses))) {
             Map<String, String> facts = new HashMap<>(Map.of("the command", command.name()));
             ownSettings.forEach((key, value) -> facts.put("--" + key, value));
             domain.group().requireSame(facts, "comparing settings");
-            return work.apply(domain);
+            try {
+                return work.apply(domain);
+            } catch (RuntimeException e) {
+                domain.publication().skipLinger();
+                throw e;
+            }
         }
     }
 }

@@ -55,6 +55,7 @@ final class ExecCommand implements Runnable {
     public void run() {
         Sources settings = SettingFlags.read(spec);
         Execution execution = Execution.from(settings);
+        SettingFlags.protectInputs(spec, settings);
         List<String> entries = new ArrayList<>();
         classPath.forEach(path -> entries.addAll(List.of(path.split(File.pathSeparator, -1))));
         entries.stream()

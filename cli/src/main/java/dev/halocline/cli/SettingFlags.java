@@ -1,8 +1,10 @@
 package dev.halocline.cli;
 
+import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
 import dev.halocline.mesh.RefusedException;
+import dev.halocline.metrics.OutputFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -97,6 +99,18 @@ final class SettingFlags {
             }
         }
         return sources;
+    }
+
+    /** Refuses a trace or a targets file that would replace the settings file, or a file that the command reads. */
+    static void protectInputs(CommandSpec command, Sources settings) {
+        Stream<Path> operands = command.positionalParameters().stream()
+                .filter(operand -> operand.type() == Path.class)
+                .map(operand -> operand.<Path>getValue());
+        Stream.concat(configFile(command).stream(), operands)
+                .forEach(input -> Execution.from(settings)
+                        .monitoring()
+                        .files()
+                        .forEach((key, output) -> OutputFile.requireApart(settings.describe(key), output, input)));
     }
 
     /** The same settings as arguments of {@code java}, for a library program to read. */

@@ -23,7 +23,8 @@ public record Execution(
         Optional<Duration> timeout,
         MockLink mock,
         OptionalInt ranks,
-        MpiSettings mpi) {
+        MpiSettings mpi,
+        Monitoring monitoring) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_OVERALLOCATION = 16;
 
@@ -41,7 +42,8 @@ public record Execution(
                 sources.find(Key.RANKS).stream()
                         .mapToInt(ranks -> (int) Numbers.whole(ranks, 1, Decomposition.MAX_SUBDOMAINS))
                         .findFirst(),
-                MpiSettings.from(sources));
+                MpiSettings.from(sources),
+                Monitoring.from(sources));
         execution.mock.cause().ifPresent(key -> execution.requireMessagesOnMock(sources.get(key), sources));
         Optional<Key> forMpi = MpiSettings.cause(sources);
         if (forMpi.isPresent() && execution.transport == TransportChoice.MOCK) {
@@ -100,6 +102,7 @@ public record Execution(
         mock.addTo(settings);
         ranks.ifPresent(count -> settings.put(Key.RANKS, count));
         mpi.addTo(settings);
+        monitoring.addTo(settings);
         return settings.toMap();
     }
 }

@@ -40,6 +40,15 @@ public enum Key {
     LINK_BANDWIDTH(Scope.EXECUTION, "RATE", "Speed of the mock link, such as 12GB/s, or off", value("off")),
     INJECT(Scope.EXECUTION, "FAULT", "Fault of the mock link: none, reorder, corrupt or drop", value("none")),
     SEED(Scope.EXECUTION, "N", "Seed of the injected fault's random choices", value("1")),
+    METRICS_PORT(
+            Scope.EXECUTION,
+            "PORT",
+            "Serve /metrics on this port plus the local rank; 0 picks free ports",
+            rule("off, or 0 with metrics-targets")),
+    METRICS_HOST(Scope.EXECUTION, "HOST", "Address that /metrics listens on; 0.0.0.0 is all", value("127.0.0.1")),
+    METRICS_TARGETS(Scope.EXECUTION, "FILE", "Where to list the ranks for Prometheus's file_sd", value("none")),
+    LINGER(Scope.EXECUTION, "TIME", "Time to go on serving /metrics after the end", value("0s")),
+    TRACE(Scope.EXECUTION, "FILE", "Where to write a trace that Perfetto opens", value("none")),
 
     CYCLES(Scope.RUN, "N", "Timed cycles", value("100")),
     DURATION(Scope.RUN, "TIME", "Time to run in place of a count of cycles, such as 30s", rule("none")),

@@ -25,7 +25,8 @@ class ExecutionTest {
                         Optional.of(Duration.ofMinutes(1)),
                         MockLink.PLAIN,
                         OptionalInt.empty(),
-                        new MpiSettings(MpiMode.PERSISTENT, MpiBinding.AUTO, Optional.empty())));
+                        new MpiSettings(MpiMode.PERSISTENT, MpiBinding.AUTO, Optional.empty()),
+                        new Monitoring(Optional.empty(), Optional.empty())));
         assertThat(MockLink.PLAIN.isPlain()).isTrue();
     }
 

@@ -4,14 +4,24 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
 
 /** The timers and counters of exchanges, in some registries. No label names a subdomain, so their number is fixed. */
 final class MeterSet {
+    /** Six to a decade, from 1 µs to 10 s. Micrometer's own begin at 1 ms, above nearly every phase. */
+    private static final Duration[] BUCKETS = LongStream.iterate(
+                    100, tenth -> tenth <= 1_000_000_000, tenth -> 10 * tenth)
+            .flatMap(tenth -> LongStream.of(10, 15, 20, 30, 50, 70).map(tenths -> tenths * tenth))
+            .filter(nanos -> nanos <= 10_000_000_000L)
+            .mapToObj(Duration::ofNanos)
+            .toArray(Duration[]::new);
+
     final Timing exchange;
     final Tally cycles;
     final Tally messages;
@@ -34,7 +44,8 @@ final class MeterSet {
     }
 
     private static Timing timing(List<MeterRegistry> registries, String name, Tags tags, String description) {
-        Timer.Builder timer = Timer.builder(name).tags(tags).description(description);
+        Timer.Builder timer =
+                Timer.builder(name).tags(tags).description(description).serviceLevelObjectives(BUCKETS);
         return new Timing(registries.stream().map(timer::register).toArray(Timer[]::new));
     }
 

@@ -23,9 +23,7 @@ public record OutputFile(Path path) {
             if (exists && !Files.isRegularFile(typed)) {
                 throw new RefusedException(setting + " is a folder or a device. Name a file.");
             }
-            if (exists && input.isPresent() && Files.isSameFile(typed, input.get())) {
-                throw new RefusedException(setting + " would replace the input file. Use another name.");
-            }
+            input.ifPresent(file -> requireApart(setting, typed, file));
             OutputFile file = new OutputFile(exists ? typed.toRealPath() : typed.toAbsolutePath());
             Path folder = file.path.getParent();
             if (folder == null || !Files.isDirectory(folder)) {
@@ -38,6 +36,17 @@ public record OutputFile(Path path) {
             throw new RefusedException(
                     "%s cannot be written (%s). Use a folder that you may write to.".formatted(setting, IoCause.of(e)),
                     e);
+        }
+    }
+
+    /** Refuses an output that is one of the user's inputs under any name. */
+    public static void requireApart(String setting, Path output, Path input) {
+        try {
+            if (Files.exists(output) && Files.isSameFile(output, input)) {
+                throw new RefusedException(setting + " would replace the input file. Use another name.");
+            }
+        } catch (IOException e) {
+            throw new RefusedException("%s cannot be told from %s (%s).".formatted(setting, input, IoCause.of(e)), e);
         }
     }
 

@@ -81,6 +81,11 @@ public final class Ranks {
                 .toList();
     }
 
+    /** On rank 0 each rank's bytes, and on the others nothing. No rank may be refusing. */
+    public List<byte[]> gather(byte[] mine, String doing) {
+        return world == null ? List.of(mine) : world.gather(mine, setUpTimeout(), doing);
+    }
+
     /** Refuses on all ranks, naming the first fact that differs between them. */
     public void requireSame(Map<String, String> facts, String doing) {
         if (size() > 1) {

@@ -22,7 +22,7 @@ import java.util.Optional;
 public record Combination(Sources file, Map<Key, String> flags, Map<String, String> varied) {
     /** Whether a sweep has this flag. Those for the outputs of one run would each time replace the last run's. */
     public static boolean takes(Key key) {
-        return key != Key.REPORT;
+        return key != Key.REPORT && key != Key.TRACE;
     }
 
     public Sources settings() {
@@ -59,6 +59,7 @@ public record Combination(Sources file, Map<Key, String> flags, Map<String, Stri
         Map<Key, String> shorter = new LinkedHashMap<>(flags);
         shorter.remove(Key.CYCLES);
         shorter.put(Key.WARMUP, "0");
+        shorter.put(Key.LINGER, "0s");
         shorter.put(Key.DURATION, time.toMillis() + "ms");
         return new Combination(file, shorter, varied);
     }

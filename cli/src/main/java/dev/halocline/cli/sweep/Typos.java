@@ -17,7 +17,13 @@ final class Typos {
     private static final List<String> ROOMY_GRIDS = List.of("200000x200000x200000", "2000000x2000000", "2000000000");
 
     /** What a setting needs beside it in order to have an effect. */
-    private static final Map<Key, Map<Key, String>> COMPANIONS = Map.of(Key.SEED, Map.of(Key.INJECT, "reorder"));
+    private static final Map<Key, Map<Key, String>> COMPANIONS = Map.of(
+            Key.SEED,
+            Map.of(Key.INJECT, "reorder"),
+            Key.METRICS_HOST,
+            Map.of(Key.METRICS_PORT, "0"),
+            Key.LINGER,
+            Map.of(Key.METRICS_PORT, "0"));
 
     private Typos() {}
 

@@ -52,6 +52,10 @@ final class Ending {
         explicit = true;
     }
 
+    boolean hasFailed() {
+        return failed;
+    }
+
     void markFailed() {
         if (finished) {
             return;

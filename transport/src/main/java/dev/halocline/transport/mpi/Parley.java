@@ -57,6 +57,12 @@ final class Parley {
         return answers;
     }
 
+    /** Whether a rank's answer has at least begun to arrive. */
+    boolean hasHeardFrom(int rank) {
+        pending.removeIf(Peer::advance);
+        return pending.stream().noneMatch(peer -> peer.rank == rank && peer.answer == null);
+    }
+
     private String missing() {
         String named = pending.stream()
                 .limit(RANKS_NAMED)

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class World {
     private static final int GATHER_TAG = 0;
+    private static final int MEETING_TAG = 2;
 
     private static @Nullable World joined;
     private static @Nullable String failedStart;
@@ -124,6 +126,28 @@ public final class World {
         return List.of();
     }
 
+    /**
+     * Waits, with no limit, until all ranks are here. Unlike a gather it may be called where an exception could have
+     * brought this rank alone: no other call takes its message for an answer.
+     *
+     * @throws TransportException if another rank turns out to be waiting for this one somewhere else
+     */
+    public void meet(String doing) {
+        parley(
+                MEETING_TAG,
+                others(),
+                new byte[0],
+                Optional.empty(),
+                doing,
+                parley -> communicators.unexpectedSender().ifPresent(sender -> {
+                    if (!parley.hasHeardFrom(sender)) {
+                        throw new TransportException(
+                                "Rank %d was %s while rank %d was still waiting for it. All ranks must run the same steps."
+                                        .formatted(rank(), doing, sender));
+                    }
+                }));
+    }
+
     private List<Integer> others() {
         return IntStream.range(0, size()).filter(rank -> rank != rank()).boxed().toList();
     }
@@ -135,6 +159,16 @@ public final class World {
     }
 
     private Map<Integer, byte[]> parley(List<Integer> ranks, byte[] mine, Optional<Duration> timeout, String doing) {
+        return parley(GATHER_TAG, ranks, mine, timeout, doing, _ -> {});
+    }
+
+    private Map<Integer, byte[]> parley(
+            int tag,
+            List<Integer> ranks,
+            byte[] mine,
+            Optional<Duration> timeout,
+            String doing,
+            Consumer<Parley> meanwhile) {
         if (ranks.isEmpty()) {
             return Map.of();
         }
@@ -145,7 +179,8 @@ public final class World {
                         .formatted(rank(), patience, doing));
             }
             try {
-                return new Parley(communicators.control(), GATHER_TAG, ranks, mine).await(patience, doing, () -> {});
+                Parley parley = new Parley(communicators.control(), tag, ranks, mine);
+                return parley.await(patience, doing, () -> meanwhile.accept(parley));
             } finally {
                 gate.leave();
             }
@@ -165,6 +200,10 @@ public final class World {
      */
     public void markFailed() {
         ending.markFailed();
+    }
+
+    public boolean hasFailed() {
+        return ending.hasFailed();
     }
 
     /** Promises that the caller will call {@link #finish}, so that the JVM's exit leaves MPI usable by other hooks. */
