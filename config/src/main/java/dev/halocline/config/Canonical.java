@@ -13,6 +13,12 @@ final class Canonical {
         texts.put(key, value instanceof Enum<?> constant ? Words.of(constant) : value.toString());
     }
 
+    void putIfOther(Key key, Object value, Object usual) {
+        if (!value.equals(usual)) {
+            put(key, value);
+        }
+    }
+
     Map<String, String> toMap() {
         Map<String, String> named = new LinkedHashMap<>();
         texts.forEach((key, text) -> named.put(key.key(), text));

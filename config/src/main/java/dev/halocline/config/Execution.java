@@ -24,7 +24,8 @@ public record Execution(
         MockLink mock,
         OptionalInt ranks,
         MpiSettings mpi,
-        Monitoring monitoring) {
+        Monitoring monitoring,
+        Handling handling) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_OVERALLOCATION = 16;
 
@@ -43,7 +44,9 @@ public record Execution(
                         .mapToInt(ranks -> (int) Numbers.whole(ranks, 1, Decomposition.MAX_SUBDOMAINS))
                         .findFirst(),
                 MpiSettings.from(sources),
-                Monitoring.from(sources));
+                Monitoring.from(sources),
+                Handling.from(sources));
+        execution.handling.requireFits(sources, execution.transport, execution.mpi.mode());
         execution.mock.cause().ifPresent(key -> execution.requireMessagesOnMock(sources.get(key), sources));
         Optional<Key> forMpi = MpiSettings.cause(sources);
         if (forMpi.isPresent() && execution.transport == TransportChoice.MOCK) {
@@ -103,6 +106,7 @@ public record Execution(
         ranks.ifPresent(count -> settings.put(Key.RANKS, count));
         mpi.addTo(settings);
         monitoring.addTo(settings);
+        handling.addTo(settings);
         return settings.toMap();
     }
 }

@@ -34,6 +34,21 @@ public enum Key {
     MPI_BINDING(Scope.EXECUTION, "BINDING", "What calls MPI: auto, java (mpi.jar) or foreign", value("auto")),
     MPI_HOME(Scope.EXECUTION, "DIR", "Open MPI to load, or auto for that of the mpirun in use", value("auto")),
     TRUST_MPI(Scope.EXECUTION, "on|off", "Use direct without proof that MPI can read GPU memory", value("off")),
+    WAIT_RECV(
+            Scope.EXECUTION,
+            "STRATEGY",
+            "How MPI's receives are awaited: wait- or test-, then any, some or all",
+            value("test-some")),
+    WAIT_SEND(Scope.EXECUTION, "STRATEGY", "How MPI's sends are awaited, likewise", value("test-all")),
+    FIELD_MEMORY(
+            Scope.EXECUTION, "MEMORY", "Memory of the fields: auto, host, pinned, device or managed", value("auto")),
+    BUFFER_MEMORY(Scope.EXECUTION, "MEMORY", "Memory of the send and receive buffers, likewise", value("auto")),
+    PACKING(
+            Scope.EXECUTION,
+            "PACKING",
+            "How halos are packed: fused, per-message, per-box or datatypes",
+            value("fused")),
+    CUDA_GRAPHS(Scope.EXECUTION, "on|off", "Replay packs and unpacks as CUDA graphs", value("off")),
     OVERALLOCATION(Scope.EXECUTION, "FACTOR", "Room that a buffer takes when it grows, 1 to 16", value("1.1")),
     TIMEOUT(Scope.EXECUTION, "TIME", "Longest wait for a neighbour, or off", value("60s")),
     LINK_LATENCY(Scope.EXECUTION, "TIME", "Delay of each mock message, such as 5us", value("0s")),

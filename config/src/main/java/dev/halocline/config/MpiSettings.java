@@ -34,10 +34,12 @@ public record MpiSettings(MpiMode mode, MpiBinding binding, Optional<Path> home,
 
     /** One of the settings by which the user asked something of MPI, for a run without MPI to refuse. */
     public static Optional<Key> cause(Sources sources) {
-        return Stream.of(Key.MPI_MODE, Key.MPI_BINDING, Key.MPI_HOME)
+        return Stream.of(Key.MPI_MODE, Key.MPI_BINDING, Key.MPI_HOME, Key.WAIT_RECV, Key.WAIT_SEND)
                 .filter(key -> sources.has(key) && !sources.get(key).word().equals("auto"))
                 .findFirst()
-                .or(() -> Optional.of(Key.TRUST_MPI).filter(key -> Words.onOrOff(sources.get(key))));
+                .or(() -> Optional.of(Key.TRUST_MPI).filter(key -> Words.onOrOff(sources.get(key))))
+                .or(() -> Optional.of(Key.PACKING)
+                        .filter(key -> Words.choice(sources.get(key), Packing.class) == Packing.DATATYPES));
     }
 
     void addTo(Canonical settings) {

@@ -26,7 +26,14 @@ class ExecutionTest {
                         MockLink.PLAIN,
                         OptionalInt.empty(),
                         new MpiSettings(MpiMode.PERSISTENT, MpiBinding.AUTO, Optional.empty()),
-                        new Monitoring(Optional.empty(), Optional.empty())));
+                        new Monitoring(Optional.empty(), Optional.empty()),
+                        new Handling(
+                                MemoryChoice.AUTO,
+                                MemoryChoice.AUTO,
+                                Packing.FUSED,
+                                false,
+                                WaitStrategy.TEST_SOME,
+                                WaitStrategy.TEST_ALL)));
         assertThat(MockLink.PLAIN.isPlain()).isTrue();
     }
 

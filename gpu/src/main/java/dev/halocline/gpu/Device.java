@@ -1,7 +1,9 @@
 package dev.halocline.gpu;
 
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 
 /**
  * Where fields live and copies run. Any thread may call it, once that thread has called {@link #attachThread}.
@@ -22,6 +24,9 @@ public interface Device extends AutoCloseable {
 
     /** The device's own memory, zeroed and aligned to at least 16 bytes. */
     Memory allocate(long bytes);
+
+    /** Memory of a kind that this device was opened for, zeroed and aligned to at least 16 bytes. */
+    Memory allocate(MemoryChoice kind, long bytes);
 
     /** Host memory that the device copies to and from at full speed, zeroed and aligned to at least 16 bytes. */
     Memory allocateStaging(long bytes);
@@ -45,6 +50,9 @@ public interface Device extends AutoCloseable {
 
     /** Makes a table ready to run. The result may be shared by any number of streams. */
     PreparedTable prepare(CopyTable table);
+
+    /** Has a GPU replay a table as a CUDA graph, whenever all its {@code messages} are chosen. The CPU refuses. */
+    PreparedTable asGraph(PreparedTable table, BitSet messages);
 
     /** Loads a user's kernel, or refuses: the PTX is faulty, it has no such entry, or this is not a GPU. */
     Kernel kernel(String ptx, String entry);

@@ -1,9 +1,11 @@
 package dev.halocline.gpu;
 
 import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.Handling;
 import dev.halocline.gpu.cpu.CpuDevice;
 import dev.halocline.gpu.cuda.CudaDevice;
 import dev.halocline.mesh.RefusedException;
+import java.util.Optional;
 
 /** An open device, and why it is this one. */
 public record DeviceSelection(Device device, String reason) {
@@ -40,6 +42,42 @@ public record DeviceSelection(Device device, String reason) {
                 }
             }
         };
+    }
+
+    /** As {@link #open(DeviceChoice, DeviceChoice, int)}, among the devices that can handle halos in this way. */
+    public static DeviceSelection open(DeviceChoice asked, DeviceChoice supported, int localRank, Handling handling) {
+        DeviceChoice wanted = asked == DeviceChoice.AUTO ? supported : asked;
+        Optional<String> againstGpu = handling.against(true);
+        boolean onCpu = wanted == DeviceChoice.CPU || (wanted == DeviceChoice.AUTO && againstGpu.isPresent());
+        handling.against(!onCpu).ifPresent(setting -> {
+            throw new RefusedException(
+                    "%s does not work on the %s, which %s asks for. Pinned and managed memory work on both devices; device memory and graphs need cuda, and host memory needs cpu."
+                            .formatted(
+                                    setting,
+                                    onCpu ? "CPU" : "GPU",
+                                    wanted == DeviceChoice.AUTO
+                                            ? againstGpu.orElseThrow()
+                                            : asked == DeviceChoice.AUTO ? "the program" : "--device " + asked));
+        });
+        Optional<String> need = handling.needOfGpu();
+        if (need.isPresent()) {
+            try {
+                CudaDevice.open(localRank).close();
+            } catch (DeviceException e) {
+                throw new RefusedException(
+                        "%s needs a GPU, but %s. Leave it out, or use a host with an NVIDIA GPU."
+                                .formatted(need.get(), e.getMessage()),
+                        e);
+            }
+        }
+        DeviceSelection chosen = onCpu && wanted == DeviceChoice.AUTO
+                ? new DeviceSelection(new CpuDevice(), "a GPU cannot reach " + againstGpu.orElseThrow())
+                : open(asked, supported, localRank);
+        if (onCpu && need.isPresent()) {
+            chosen.device.close();
+            return new DeviceSelection(new CpuDevice(CudaDevice.open(localRank)), chosen.reason);
+        }
+        return chosen;
     }
 
     /** The setting that would ask for this device. */

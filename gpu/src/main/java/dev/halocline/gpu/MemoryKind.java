@@ -7,7 +7,9 @@ public enum MemoryKind {
     HOST,
     /** Host memory that is locked in place for a GPU. */
     PINNED,
-    DEVICE;
+    DEVICE,
+    /** Memory whose pages the driver moves between the host and a GPU. */
+    MANAGED;
 
     public boolean hostCanRead() {
         return this != DEVICE;

@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cpu;
 
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
@@ -13,12 +14,24 @@ import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.Optional;
 
 /** The host's own cores and memory. */
 public final class CpuDevice implements Device {
     private final Allocations allocations = new Allocations();
     private final HostViews views = new HostViews();
     private final CpuStream stream = new CpuStream();
+    private final Optional<Device> lender;
+
+    public CpuDevice() {
+        lender = Optional.empty();
+    }
+
+    /** A CPU that also works on the pinned and managed memory of a GPU, which it closes with itself. */
+    public CpuDevice(Device gpu) {
+        lender = Optional.of(gpu);
+    }
 
     @Override
     public boolean isGpu() {
@@ -31,7 +44,9 @@ public final class CpuDevice implements Device {
     }
 
     @Override
-    public void attachThread() {}
+    public void attachThread() {
+        lender.ifPresent(Device::attachThread);
+    }
 
     @Override
     public long freeBytes() {
@@ -44,6 +59,17 @@ public final class CpuDevice implements Device {
     }
 
     @Override
+    public Memory allocate(MemoryChoice kind, long bytes) {
+        if (!kind.needsGpu()) {
+            return allocate(bytes);
+        }
+        if (lender.isEmpty() || !kind.isReachedBy(false)) {
+            throw new IllegalArgumentException("This CPU was not opened for " + kind + " memory");
+        }
+        return allocations.add(lender.get().allocate(kind, bytes));
+    }
+
+    @Override
     public Memory allocateStaging(long bytes) {
         return allocate(bytes);
     }
@@ -51,7 +77,11 @@ public final class CpuDevice implements Device {
     @Override
     public void free(Memory memory) {
         allocations.remove(memory);
-        HostMemory.free(memory.address());
+        if (memory.kind() == MemoryKind.HOST) {
+            HostMemory.free(memory.address());
+        } else {
+            lender.orElseThrow().free(memory);
+        }
     }
 
     @Override
@@ -85,6 +115,11 @@ public final class CpuDevice implements Device {
     }
 
     @Override
+    public PreparedTable asGraph(PreparedTable table, BitSet messages) {
+        throw new IllegalArgumentException("The CPU cannot run a CUDA graph");
+    }
+
+    @Override
     public Kernel kernel(String ptx, String entry) {
         throw new RefusedException(
                 "The kernel %s needs a GPU, and this domain is on the CPU. Load kernels only when domain.device() is CUDA."
@@ -94,6 +129,10 @@ public final class CpuDevice implements Device {
     @Override
     public void close() {
         views.close();
-        allocations.live().forEach(this::free);
+        allocations.live().stream()
+                .filter(memory -> memory.kind() == MemoryKind.HOST)
+                .forEach(this::free);
+        allocations.live().forEach(allocations::remove);
+        lender.ifPresent(Device::close);
     }
 }

@@ -6,6 +6,7 @@ import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
+import dev.halocline.gpu.TableSeries;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;
@@ -14,7 +15,11 @@ import java.util.List;
 final class CpuStream implements Stream {
     @Override
     public void copy(PreparedTable table, long[] slots, BitSet messages) {
-        ((CpuTable) table).run(slots, messages);
+        if (table instanceof TableSeries series) {
+            series.run(this, slots, messages);
+        } else {
+            ((CpuTable) table).run(slots, messages);
+        }
     }
 
     @Override

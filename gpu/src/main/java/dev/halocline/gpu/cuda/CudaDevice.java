@@ -2,6 +2,7 @@ package dev.halocline.gpu.cuda;
 
 import static dev.halocline.gpu.cuda.Driver.check;
 
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
@@ -14,6 +15,7 @@ import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,6 +34,7 @@ public final class CudaDevice implements Device {
     private final HostViews views = new HostViews();
     private final Queue<CUstream> streams = new ConcurrentLinkedQueue<>();
     private final Queue<CUevent> events = new ConcurrentLinkedQueue<>();
+    private final Queue<GraphTable> graphs = new ConcurrentLinkedQueue<>();
     private final Map<String, CudaModule> modules = new ConcurrentHashMap<>();
 
     /** Zeroes and fills new memory. Its calls all wait for their work, so threads can share it. */
@@ -86,6 +89,21 @@ public final class CudaDevice implements Device {
         Memory memory = allocations.add(new Memory(MemoryKind.DEVICE, Address.of(pointer), bytes));
         setUp.zero(memory);
         return memory;
+    }
+
+    @Override
+    public Memory allocate(MemoryChoice kind, long bytes) {
+        return switch (kind) {
+            case AUTO, DEVICE -> allocate(bytes);
+            case PINNED -> allocateStaging(bytes);
+            case HOST -> throw new IllegalArgumentException("A GPU cannot reach pageable host memory");
+            default -> {
+                Memory memory = allocations.add(new Memory(MemoryKind.MANAGED, ManagedMemory.allocate(bytes), bytes));
+                ManagedMemory.advise(memory, kind);
+                setUp.zero(memory);
+                yield memory;
+            }
+        };
     }
 
     @Override
@@ -157,6 +175,13 @@ public final class CudaDevice implements Device {
     }
 
     @Override
+    public PreparedTable asGraph(PreparedTable table, BitSet messages) {
+        GraphTable graph = new GraphTable(table, messages);
+        graphs.add(graph);
+        return graph;
+    }
+
+    @Override
     public Kernel kernel(String ptx, String entry) {
         return modules.computeIfAbsent(ptx, _ -> CudaModule.loadOrRefuse(ptx, entry))
                 .kernel(entry);
@@ -168,6 +193,7 @@ public final class CudaDevice implements Device {
         JCudaDriver.cuCtxSetCurrent(gpu.context());
         streams.forEach(JCudaDriver::cuStreamSynchronize);
         views.close();
+        graphs.forEach(GraphTable::destroy);
         allocations.live().forEach(this::release);
         events.forEach(JCudaDriver::cuEventDestroy);
         streams.forEach(JCudaDriver::cuStreamDestroy);

@@ -9,6 +9,7 @@ import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
+import dev.halocline.gpu.TableSeries;
 import dev.halocline.mesh.Extent;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -22,7 +23,11 @@ import jcuda.driver.JCudaDriver;
 record CudaStream(CUstream handle) implements Stream {
     @Override
     public void copy(PreparedTable table, long[] slots, BitSet messages) {
-        ((CudaTable) table).run(this, slots, messages);
+        switch (table) {
+            case TableSeries series -> series.run(this, slots, messages);
+            case GraphTable graph -> graph.run(this, slots, messages);
+            default -> ((CudaTable) table).run(this, slots, messages);
+        }
     }
 
     @Override

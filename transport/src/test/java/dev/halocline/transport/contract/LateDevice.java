@@ -1,5 +1,6 @@
 package dev.halocline.transport.contract;
 
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Blocks;
 import dev.halocline.gpu.Device;
@@ -165,6 +166,16 @@ public final class LateDevice implements Device {
     @Override
     public Memory allocate(long bytes) {
         return cpu.allocate(bytes);
+    }
+
+    @Override
+    public Memory allocate(MemoryChoice kind, long bytes) {
+        return cpu.allocate(kind, bytes);
+    }
+
+    @Override
+    public PreparedTable asGraph(PreparedTable table, BitSet messages) {
+        return cpu.asGraph(table, messages);
     }
 
     @Override

@@ -1,0 +1,97 @@
+package dev.halocline.config;
+
+import dev.halocline.mesh.RefusedException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * The choices along a halo's way that are there to be compared: its memory, its packing, and how it is awaited.
+ *
+ * @param graphs whether packs and unpacks are replayed as CUDA graphs
+ */
+public record Handling(
+        MemoryChoice fields,
+        MemoryChoice buffers,
+        Packing packing,
+        boolean graphs,
+        WaitStrategy waitRecv,
+        WaitStrategy waitSend) {
+    public static final Handling DEFAULT = from(Sources.none());
+
+    static Handling from(Sources sources) {
+        return new Handling(
+                Words.choice(sources.get(Key.FIELD_MEMORY), MemoryChoice.class),
+                Words.choice(sources.get(Key.BUFFER_MEMORY), MemoryChoice.class),
+                Words.choice(sources.get(Key.PACKING), Packing.class),
+                Words.onOrOff(sources.get(Key.CUDA_GRAPHS)),
+                Words.choice(sources.get(Key.WAIT_RECV), WaitStrategy.class),
+                Words.choice(sources.get(Key.WAIT_SEND), WaitStrategy.class));
+    }
+
+    /** The memory that MPI is handed under the direct transport. */
+    public MemoryChoice seenByMpi() {
+        return packing == Packing.DATATYPES ? fields : buffers;
+    }
+
+    /** A setting, as a flag, that cannot be met without a GPU. */
+    public Optional<String> needOfGpu() {
+        return memory(MemoryChoice::needsGpu).or(this::graphsFlag);
+    }
+
+    /** A setting, as a flag, that rules out a GPU, or else the CPU, as the device. */
+    public Optional<String> against(boolean gpu) {
+        return memory(kind -> !kind.isReachedBy(gpu)).or(() -> gpu ? Optional.empty() : graphsFlag());
+    }
+
+    private Optional<String> memory(Predicate<MemoryChoice> test) {
+        if (test.test(fields)) {
+            return Optional.of(Key.FIELD_MEMORY.flag() + " " + fields);
+        }
+        return test.test(buffers) ? Optional.of(Key.BUFFER_MEMORY.flag() + " " + buffers) : Optional.empty();
+    }
+
+    private Optional<String> graphsFlag() {
+        return graphs ? Optional.of(Key.CUDA_GRAPHS.flag() + " on") : Optional.empty();
+    }
+
+    /** Refuses what the other settings would leave without effect, or make impossible. */
+    void requireFits(Sources sources, TransportChoice transport, MpiMode mode) {
+        for (Key key : List.of(Key.WAIT_RECV, Key.WAIT_SEND)) {
+            if (mode == MpiMode.SYNC && sources.has(key)) {
+                throw sources.get(key)
+                        .refused(
+                                "has no effect with %s, which serves one link at a time. Leave one of the two out.",
+                                sources.describe(Key.MPI_MODE));
+            }
+        }
+        if (packing != Packing.DATATYPES) {
+            return;
+        }
+        if (transport == TransportChoice.STAGED) {
+            throw withoutBuffers(sources, Key.TRANSPORT);
+        }
+        if (buffers != MemoryChoice.AUTO) {
+            throw withoutBuffers(sources, Key.BUFFER_MEMORY);
+        }
+        if (graphs) {
+            throw withoutBuffers(sources, Key.CUDA_GRAPHS);
+        }
+    }
+
+    private static RefusedException withoutBuffers(Sources sources, Key other) {
+        return sources.get(Key.PACKING)
+                .refused(
+                        "has MPI read the fields themselves, and leaves nothing for %s to do. Leave one of the two out.",
+                        sources.describe(other));
+    }
+
+    void addTo(Canonical settings) {
+        settings.putIfOther(Key.FIELD_MEMORY, fields, DEFAULT.fields);
+        settings.putIfOther(Key.BUFFER_MEMORY, buffers, DEFAULT.buffers);
+        settings.putIfOther(Key.PACKING, packing, DEFAULT.packing);
+        settings.putIfOther(Key.CUDA_GRAPHS, graphs ? "on" : "off", "off");
+        settings.putIfOther(Key.WAIT_RECV, waitRecv, DEFAULT.waitRecv);
+        settings.putIfOther(Key.WAIT_SEND, waitSend, DEFAULT.waitSend);
+    }
+}
