@@ -14,7 +14,7 @@ import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Recording;
 import dev.halocline.metrics.Setup;
 import dev.halocline.transport.Ranks;
-import dev.halocline.transport.Transport;
+import dev.halocline.transport.SelectedTransport;
 import dev.halocline.transport.TransportSelection;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,12 +22,12 @@ import java.util.Map;
 /** What a domain's settings come to in this job: a split among the ranks, and an open device, meters and transport. */
 record Platform(
         Execution execution,
-        Setup setup,
+        Setup opening,
         Ranks ranks,
         Placement placement,
         Device device,
         Publication publication,
-        Transport transport) {
+        SelectedTransport transport) {
     /** An actor with its plan and its links, at the peak while they are built. */
     private static final long HEAP_BYTES_PER_SUBDOMAIN = 12_000;
 
@@ -52,12 +52,12 @@ record Platform(
                 return chosen;
             });
             Device device = selection.device();
-            TransportSelection transport = TransportSelection.choose(execution, ranks);
+            TransportSelection transport = TransportSelection.choose(execution, ranks, device);
             Setup setup = new Setup(
                     decomposition,
                     Census.take(ranks, placement, device, execution.threads()),
                     new Setup.Choice(selection.kind().toString(), selection.reason()),
-                    new Setup.Choice(transport.transport().toString(), transport.reason()),
+                    choice(transport),
                     ranks.world()
                             .map(world -> new Setup.Mpi(
                                     world.library(),
@@ -67,6 +67,7 @@ record Platform(
                     Recording.phaseSampling(
                             device.isGpu(), execution.monitoring().trace().isPresent()));
             publication = new Publication(request, execution, ranks, setup, device.allocations());
+            Publication published = publication;
             return new Platform(
                     execution,
                     setup,
@@ -74,7 +75,10 @@ record Platform(
                     placement,
                     device,
                     publication,
-                    transport.open(execution, ranks, device, publication.meters()));
+                    new SelectedTransport(transport, chosen -> {
+                        published.onTransportChosen(choice(chosen));
+                        return chosen.open(execution, ranks, device, published.meters());
+                    }));
         } catch (RuntimeException e) {
             if (opened[0] != null) {
                 opened[0].close();
@@ -84,6 +88,15 @@ record Platform(
             }
             throw e;
         }
+    }
+
+    /** The transport in it may still change until the first exchange has been planned. */
+    Setup setup() {
+        return opening.withTransport(choice(transport.selection()));
+    }
+
+    private static Setup.Choice choice(TransportSelection selection) {
+        return new Setup.Choice(selection.transport().toString(), selection.reason());
     }
 
     /** What the ranks must agree on. Where MPI is installed, and the address for metrics, may differ from host to host. */

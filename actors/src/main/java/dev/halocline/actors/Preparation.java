@@ -8,6 +8,7 @@ import dev.halocline.mesh.plan.Planner;
 import dev.halocline.mesh.plan.SubdomainPlan;
 import dev.halocline.transport.Port;
 import dev.halocline.transport.Ranks;
+import dev.halocline.transport.SelectedTransport;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ final class Preparation {
     private final Actors actors;
     private final Ranks ranks;
     private final boolean localCopy;
-    private final boolean staged;
+    private final SelectedTransport transport;
     private final double overallocation;
     private int storageDone;
     private int exchangesDone;
@@ -30,7 +31,7 @@ final class Preparation {
         this.actors = actors;
         ranks = platform.ranks();
         localCopy = platform.setup().localCopy();
-        staged = platform.setup().transport().name().equals(TransportChoice.STAGED.toString());
+        transport = platform.transport();
         overallocation = platform.execution().overallocation();
     }
 
@@ -82,6 +83,17 @@ final class Preparation {
         // The fields first: the plan of ones that are absurdly large would overflow.
         memory.require("The fields", fieldBytes, 0);
         List<List<SubdomainPlan>> plans = exchanges.stream().map(this::plan).toList();
+        if (!plans.isEmpty()) {
+            transport.settle(
+                    ranks,
+                    plans.stream()
+                            .flatMap(List::stream)
+                            .map(plan -> plan.links().stream()
+                                    .map(SubdomainPlan.Link::sendBytes)
+                                    .toList())
+                            .toList());
+        }
+        boolean staged = transport.selection().transport() == TransportChoice.STAGED;
         double messageBytes = plans.stream()
                 .flatMap(List::stream)
                 .mapToDouble(plan -> (double) (plan.sendBufferBytes() + plan.receiveBufferBytes()))

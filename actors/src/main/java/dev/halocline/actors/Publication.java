@@ -30,7 +30,7 @@ public final class Publication implements AutoCloseable {
 
     private final Monitoring asked;
     private final Ranks ranks;
-    private final Setup setup;
+    private Setup setup;
     private final @Nullable Trace trace;
     private final Optional<OutputFile> traceFile;
     private final Meters meters;
@@ -83,7 +83,7 @@ public final class Publication implements AutoCloseable {
     }
 
     private void describe(boolean automatic) {
-        meters.describe(setup);
+
         meters.gauge(
                 "halocline.transport.automatic",
                 "1 if Halocline chose the transport, 0 if the user did",
@@ -94,6 +94,12 @@ public final class Publication implements AutoCloseable {
                 "0 before the first timed step, in a warm-up and after the end, otherwise 1",
                 Tags.empty(),
                 () -> measuring ? 1 : 0);
+    }
+
+    /** Names the transport in the meters and the trace, once it is final. */
+    void onTransportChosen(Setup.Choice transport) {
+        setup = setup.withTransport(transport);
+        meters.describe(setup);
     }
 
     Meters meters() {

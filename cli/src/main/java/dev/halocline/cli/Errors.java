@@ -64,7 +64,8 @@ final class Errors {
                 .orElse("halocline: ");
     }
 
-    private static Optional<Launch> launch() {
+    /** Empty if the launcher is one that Halocline refuses. */
+    static Optional<Launch> launch() {
         try {
             return Optional.of(Launch.of(System.getenv()));
         } catch (RefusedException _) {

@@ -20,6 +20,7 @@ import picocli.CommandLine.Spec;
         subcommands = {
             RunCommand.class,
             ExchangeCommand.class,
+            DoctorCommand.class,
             SweepCommand.class,
             ReportCommand.class,
             ExecCommand.class

@@ -21,6 +21,10 @@ public record Setup(
     /** A setting's outcome, as the word that would ask for it, and why it came out so. */
     public record Choice(String name, String reason) {}
 
+    public Setup withTransport(Choice chosen) {
+        return new Setup(decomposition, ranks, device, chosen, mpi, localCopy, phaseSampling);
+    }
+
     public record Rank(String host, String deviceModel, int threads, int subdomains) {}
 
     public record Mpi(String library, String binding, String mode) {}

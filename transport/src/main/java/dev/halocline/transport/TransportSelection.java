@@ -2,28 +2,42 @@ package dev.halocline.transport;
 
 import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.config.MpiSettings;
+import dev.halocline.config.Packing;
 import dev.halocline.config.Sources;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
+import dev.halocline.gpu.MemoryKind;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.metrics.Meters;
 import dev.halocline.transport.mock.MockTransport;
 import dev.halocline.transport.mpi.DirectTransport;
 import dev.halocline.transport.mpi.Launch;
 import dev.halocline.transport.mpi.World;
+import dev.halocline.transport.probe.Proof;
+import dev.halocline.transport.probe.Proofs;
+import dev.halocline.transport.probe.Speeds;
 import dev.halocline.transport.staged.StagedTransport;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 
-/** Which transport a job uses, and why. It is never {@code AUTO}, and is the same on all ranks. */
-public record TransportSelection(TransportChoice transport, String reason) {
+/**
+ * Which transport a job uses, and why. It is never {@code AUTO}, and is the same on all ranks.
+ *
+ * @param contest present while both paths work, and the choice still waits for {@link #forMessages}
+ */
+public record TransportSelection(TransportChoice transport, String reason, Optional<Speeds> contest) {
+    private TransportSelection(TransportChoice transport, String reason) {
+        this(transport, reason, Optional.empty());
+    }
+
     /** Starts MPI if the job needs it, after refusing the settings that would have no effect in this job. */
     public static Ranks join(Sources settings, Execution execution) {
         int size = Launch.of(System.getenv()).size();
-        if (execution.ranks().orElse(size) != size) {
-            throw new RefusedException(
-                    "%s does not match this job, which has %d. Leave it out, or start the program with halocline exec."
-                            .formatted(settings.describe(Key.RANKS), size));
-        }
+        requireSize(settings, execution, size);
         TransportChoice asked = execution.transport();
         if (size == 1 && (asked == TransportChoice.AUTO || asked == TransportChoice.MOCK)) {
             MpiSettings.cause(settings).ifPresent(key -> {
@@ -46,16 +60,99 @@ public record TransportSelection(TransportChoice transport, String reason) {
         return Ranks.of(World.join(execution.mpi()), execution.timeout());
     }
 
-    public static TransportSelection choose(Execution execution, Ranks ranks) {
+    /** Refuses a {@code --ranks} that is not the size of the job. */
+    public static void requireSize(Sources settings, Execution execution, int size) {
+        if (execution.ranks().orElse(size) != size) {
+            throw new RefusedException(
+                    "%s does not match this job, which has %d. Leave it out, or start the program with halocline exec."
+                            .formatted(settings.describe(Key.RANKS), size));
+        }
+    }
+
+    /** All ranks call it. Only a job that might hand GPU memory to MPI needs a proof. */
+    public static TransportSelection choose(Execution execution, Ranks ranks, Device device) {
+        MemoryChoice seen = execution.handling().seenByMpi();
+        MemoryKind kind =
+                seen == MemoryChoice.AUTO || seen == MemoryChoice.DEVICE ? MemoryKind.DEVICE : MemoryKind.MANAGED;
+        return choose(
+                execution,
+                ranks.size(),
+                !seen.staysOnHost(device.isGpu()),
+                () -> new Proofs(execution.mpi(), kind).forJob(ranks));
+    }
+
+    /**
+     * Refuses what needs {@code direct}, unless the proof holds.
+     *
+     * @param onGpu whether the memory that {@code direct} would hand to MPI is a GPU's
+     */
+    public static TransportSelection choose(Execution execution, int ranks, boolean onGpu, Supplier<Proof> prover) {
+        TransportChoice asked = execution.transport();
         if (execution.mpi().trusted()) {
             return new TransportSelection(TransportChoice.DIRECT, "trusted without proof, by --trust-mpi");
         }
-        if (execution.transport() != TransportChoice.AUTO) {
-            return new TransportSelection(execution.transport(), "asked for");
+        if (asked == TransportChoice.AUTO && ranks == 1) {
+            return new TransportSelection(TransportChoice.MOCK, "one process");
         }
-        return ranks.size() == 1
-                ? new TransportSelection(TransportChoice.MOCK, "one process")
-                : new TransportSelection(TransportChoice.STAGED, "several ranks, and staging works with any MPI");
+        if (asked == TransportChoice.AUTO && !onGpu) {
+            return new TransportSelection(
+                    TransportChoice.DIRECT, "the halos are in host memory, which every MPI can read");
+        }
+        if (asked == TransportChoice.MOCK || asked == TransportChoice.STAGED || !onGpu) {
+            return new TransportSelection(asked, "asked for");
+        }
+        Proof proof = prover.get();
+        boolean unbuffered = execution.handling().packing() == Packing.DATATYPES;
+        if (asked == TransportChoice.AUTO && !unbuffered) {
+            return new TransportSelection(
+                    proof.holds() ? TransportChoice.DIRECT : TransportChoice.STAGED, proof.reason(), proof.speeds());
+        }
+        if (!proof.holds()) {
+            throw new RefusedException(
+                    "%s was asked for, but %s. %s Or leave it out, or add --trust-mpi to go on without proof."
+                            .formatted(
+                                    unbuffered ? "--packing datatypes" : "--transport direct",
+                                    proof.reason(),
+                                    proof.remedy()));
+        }
+        return new TransportSelection(TransportChoice.DIRECT, "asked for, and " + proof.reason());
+    }
+
+    /**
+     * Settles a contest for the path on which the slowest rank would be faster. All ranks call it.
+     *
+     * @param messages for each of this rank's subdomains, the bytes that it sends on each link
+     */
+    public TransportSelection forMessages(Ranks ranks, List<List<Long>> messages) {
+        if (contest.isEmpty()) {
+            return this;
+        }
+        double bytes = largest(
+                ranks,
+                messages.stream()
+                        .flatMap(List::stream)
+                        .mapToDouble(Long::doubleValue)
+                        .sum());
+        double direct = largest(
+                ranks, messages.stream().mapToDouble(contest.get()::directNanos).sum());
+        double staged = largest(
+                ranks, messages.stream().mapToDouble(contest.get()::stagedNanos).sum());
+        return new TransportSelection(
+                direct <= staged ? TransportChoice.DIRECT : TransportChoice.STAGED,
+                String.format(
+                        Locale.ROOT,
+                        "%s; by its times, %,d bytes from a rank take %,.0f us direct and %,.0f us staged",
+                        reason,
+                        (long) bytes,
+                        direct / 1e3,
+                        staged / 1e3));
+    }
+
+    private static double largest(Ranks ranks, double mine) {
+        return ranks.allGather(Double.toString(mine), "choosing the transport").stream()
+                .mapToDouble(Double::parseDouble)
+                .max()
+                .orElseThrow();
     }
 
     public Transport open(Execution execution, Ranks ranks, Device device, Meters meters) {

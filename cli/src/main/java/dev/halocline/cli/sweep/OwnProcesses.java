@@ -8,6 +8,7 @@ import dev.halocline.metrics.IoCause;
 import dev.halocline.metrics.saved.ReportFile;
 import dev.halocline.metrics.saved.Status;
 import dev.halocline.metrics.saved.Trial;
+import dev.halocline.transport.probe.Folders;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Runs each combination as a {@code halocline run} of its own. So none inherits compiled code, a heap, a device or an
@@ -64,11 +64,7 @@ public record OwnProcesses(
             try {
                 return runIn(folder, combination);
             } finally {
-                try (Stream<Path> files = Files.walk(folder)) {
-                    for (Path file : files.toList().reversed()) {
-                        Files.deleteIfExists(file);
-                    }
-                }
+                Folders.delete(folder);
             }
         } catch (IOException e) {
             return Trial.withoutReport(

@@ -32,33 +32,43 @@ final class Driver {
         } catch (IllegalArgumentException e) {
             throw new DeviceException("the NVIDIA driver is not installed", e);
         }
+        // With exceptions on, JCuda would also throw for an event that is merely not done yet.
+        load(() -> JCudaDriver.setExceptionsEnabled(false));
+        check(JCudaDriver.cuInit(0), "starting the driver");
+        if (version() < OLDEST_VERSION) {
+            throw new DeviceException(
+                    "the driver is for CUDA %d, and 12 is the oldest that works".formatted(version() / 1000));
+        }
+        started = true;
+    }
+
+    /** The CUDA that the driver serves, such as 12040 for 12.4. */
+    static int version() {
+        int[] version = {0};
+        check(JCudaDriver.cuDriverGetVersion(version), "asking for the driver's version");
+        return version[0];
+    }
+
+    /** Loads one of JCuda's native libraries, by the first call to its class. */
+    static synchronized void load(Runnable firstCall) {
         try {
-            loadNatives();
+            loadNatives(firstCall);
         } catch (IOException | LinkageError e) {
             throw new DeviceException(
                     "JCuda's native library did not load (it needs x86-64, and a java.io.tmpdir that allows programs)",
                     e);
         }
-        check(JCudaDriver.cuInit(0), "starting the driver");
-        int[] version = {0};
-        check(JCudaDriver.cuDriverGetVersion(version), "asking for the driver's version");
-        if (version[0] < OLDEST_VERSION) {
-            throw new DeviceException(
-                    "the driver is for CUDA %d, and 12 is the oldest that works".formatted(version[0] / 1000));
-        }
-        started = true;
     }
 
     /**
      * JCuda unpacks its library to one fixed name in the temporary folder, and loads whatever it finds there: another
      * rank's half-written file, or another user's. So for that moment it gets a folder of its own.
      */
-    private static void loadNatives() throws IOException {
+    private static void loadNatives(Runnable firstCall) throws IOException {
         Path folder = Files.createTempDirectory("halocline-jcuda");
         String usual = System.setProperty(TEMPORARY_FOLDER, folder.toString());
         try {
-            // With exceptions on, JCuda would also throw for an event that is merely not done yet.
-            JCudaDriver.setExceptionsEnabled(false);
+            firstCall.run();
         } finally {
             System.setProperty(TEMPORARY_FOLDER, usual);
             try (Stream<Path> unpacked = Files.list(folder)) {

@@ -3,7 +3,6 @@ package dev.halocline.gpu.cuda;
 import static dev.halocline.gpu.cuda.Driver.check;
 
 import dev.halocline.gpu.DeviceException;
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
 import jcuda.driver.CUcontext;
@@ -19,29 +18,37 @@ record Gpu(String model, String busId, CUcontext context, CopyKernels kernels) {
 
     /** The GPU at a rank's place among those that are visible. */
     static synchronized Gpu forLocalRank(int localRank) {
+        return OPENED.computeIfAbsent(localRank % count(), Gpu::open);
+    }
+
+    /** Starts the driver, and says how many GPUs it shows, which is at least one. */
+    static int count() {
         Driver.start();
         int[] count = {0};
         check(JCudaDriver.cuDeviceGetCount(count), "counting GPUs");
         if (count[0] == 0) {
             throw new DeviceException("the driver shows no GPU");
         }
-        return OPENED.computeIfAbsent(localRank % count[0], Gpu::open);
+        return count[0];
+    }
+
+    static CUdevice device(int ordinal) {
+        CUdevice device = new CUdevice();
+        check(JCudaDriver.cuDeviceGet(device, ordinal), "opening GPU " + ordinal);
+        return device;
+    }
+
+    /** Retains a GPU's primary context, and makes it current. */
+    static CUcontext enterPrimary(int ordinal) {
+        CUcontext context = new CUcontext();
+        check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device(ordinal)), "opening GPU " + ordinal);
+        check(JCudaDriver.cuCtxSetCurrent(context), "opening GPU " + ordinal);
+        return context;
     }
 
     private static Gpu open(int ordinal) {
-        CUdevice device = new CUdevice();
-        check(JCudaDriver.cuDeviceGet(device, ordinal), "opening GPU " + ordinal);
-        byte[] model = new byte[256];
-        check(JCudaDriver.cuDeviceGetName(model, model.length - 1, device), "naming GPU " + ordinal);
-        String[] busId = {""};
-        check(JCudaDriver.cuDeviceGetPCIBusId(busId, 32, device), "naming GPU " + ordinal);
-        CUcontext context = new CUcontext();
-        check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device), "opening GPU " + ordinal);
-        check(JCudaDriver.cuCtxSetCurrent(context), "opening GPU " + ordinal);
-        return new Gpu(
-                MemorySegment.ofArray(model).getString(0),
-                busId[0],
-                context,
-                CopyKernels.in(CudaModule.load(CopyKernels.ptx())));
+        Inventory.Card card = Inventory.card(ordinal);
+        CUcontext context = enterPrimary(ordinal);
+        return new Gpu(card.model(), card.busId(), context, CopyKernels.in(CudaModule.load(CopyKernels.ptx())));
     }
 }

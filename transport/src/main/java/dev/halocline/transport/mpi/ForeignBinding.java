@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Calls the library through {@code java.lang.foreign}. Open MPI's handles are pointers, which are held as longs. */
 final class ForeignBinding implements Binding {
     private static final int TAG_UB = 0;
-    private static final long WORLD = symbol("ompi_mpi_comm_world").address();
+    static final long WORLD = symbol("ompi_mpi_comm_world").address();
 
     /** Where MPI writes its answers: a flag, and a value that may be as large as an {@code MPI_Status}. */
     private static final MemorySegment FLAG = Arena.global().allocate(JAVA_INT);
@@ -44,7 +44,7 @@ final class ForeignBinding implements Binding {
     }
 
     /** For calls that no exchange makes. Each argument is an int, or a long for a pointer. */
-    private static void call(String name, Object... arguments) {
+    static void call(String name, Object... arguments) {
         MemoryLayout[] parameters = Stream.of(arguments)
                 .<ValueLayout>map(argument -> argument instanceof Long ? JAVA_LONG : JAVA_INT)
                 .toArray(MemoryLayout[]::new);

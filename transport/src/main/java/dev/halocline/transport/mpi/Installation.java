@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param version that of {@code mpirun}, such as {@code 4.1.4}
  */
 public record Installation(Path mpirun, Path library, String version) {
-    static final String REMEDY =
+    public static final String REMEDY =
             "Install Open MPI (apt install openmpi-bin, dnf install openmpi, conda install -c conda-forge openmpi) and put its mpirun first on PATH, or name its folder with --mpi-home.";
 
     private static final String LIBRARY = "libmpi.so.40";

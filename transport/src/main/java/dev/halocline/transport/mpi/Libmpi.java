@@ -48,6 +48,10 @@ final class Libmpi {
         return Linker.nativeLinker().downcallHandle(symbol(name), FunctionDescriptor.of(JAVA_INT, parameters));
     }
 
+    static boolean has(String name) {
+        return Objects.requireNonNull(symbols).find(name).isPresent();
+    }
+
     static MemorySegment symbol(String name) {
         return Objects.requireNonNull(symbols).findOrThrow(name);
     }

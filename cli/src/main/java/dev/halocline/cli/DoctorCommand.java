@@ -1,0 +1,67 @@
+package dev.halocline.cli;
+
+import dev.halocline.cli.doctor.Checklist;
+import dev.halocline.cli.doctor.Examination;
+import dev.halocline.config.Execution;
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.metrics.OutputFile;
+import dev.halocline.transport.Ranks;
+import dev.halocline.transport.TransportSelection;
+import dev.halocline.transport.mpi.Launch;
+import dev.halocline.transport.mpi.World;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "doctor",
+        description = "Say what works on this machine, what does not, and how to mend it.",
+        modelTransformer = DoctorCommand.Flags.class)
+final class DoctorCommand implements Runnable {
+    static final class Flags implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            return SettingFlags.addTo(command, List.of(Key.RANKS, Key.MPI_MODE, Key.MPI_BINDING, Key.MPI_HOME));
+        }
+    }
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec spec;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Where to write the checklist as JSON.")
+    private @Nullable Path json;
+
+    @Override
+    public void run() {
+        Sources settings = SettingFlags.read(spec);
+        Execution execution = Execution.from(settings);
+        Optional<Launch> launch = Errors.launch();
+        boolean speaks = launch.map(Launch::rank).orElse(0) == 0;
+        Optional<OutputFile> file = Optional.ofNullable(json)
+                .filter(_ -> speaks)
+                .map(path -> OutputFile.check("--json " + path, path, SettingFlags.configFile(spec)));
+        if (launch.isPresent() && Relaunch.ranksToStart(execution) > 1) {
+            // Where no job can start, this process stays to say why.
+            if (Examination.canStartRanks(execution.mpi())) {
+                Relaunch.asSameCommand(
+                        execution, spec.root().commandLine().getParseResult().originalArgs());
+            }
+        } else {
+            launch.ifPresent(job -> TransportSelection.requireSize(settings, execution, job.size()));
+        }
+        Checklist list = new Checklist(speaks ? spec.commandLine().getOut() : new PrintWriter(Writer.nullWriter()));
+        Ranks ranks = new Examination(settings, list).carryOut();
+        file.ifPresent(place -> place.write(list.toJson()));
+        ranks.world().ifPresent(World::finish);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.halocline.transport.probe;
+
+import dev.halocline.config.MpiBinding;
+import dev.halocline.config.MpiMode;
+import dev.halocline.config.MpiSettings;
+import dev.halocline.gpu.DeviceException;
+import dev.halocline.gpu.cpu.HostFacts;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.Ranks;
+import dev.halocline.transport.Transport;
+import dev.halocline.transport.TransportException;
+import dev.halocline.transport.mpi.DirectTransport;
+import dev.halocline.transport.mpi.Installation;
+import dev.halocline.transport.mpi.World;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** A rank of a probe. It stops at the first experiment that fails, since nothing in it can be trusted after that. */
+public final class ProbeProcess {
+    /** Starts the line in which a process says why it gave up. */
+    static final String COMPLAINT = "halocline-probe: ";
+
+    /** Far beyond the patience of whoever started the probe, which must itself have been killed. */
+    private static final Duration ABANDONED = Duration.ofMinutes(5);
+
+    private ProbeProcess() {}
+
+    public static void main(String[] arguments) {
+        serve(arguments, UnaryOperator.identity());
+    }
+
+    /** What {@link #serve} reads. */
+    static List<String> arguments(
+            Journal journal, MpiSettings mpi, Installation installation, List<Experiment> experiments) {
+        List<String> words = new ArrayList<>(List.of(
+                HostFacts.hostName(),
+                journal.file().toString(),
+                mpi.mode().name(),
+                mpi.binding().name(),
+                installation.mpirun().resolveSibling("..").normalize().toString()));
+        experiments.forEach(experiment -> words.add(experiment.word()));
+        return words;
+    }
+
+    /** @param around is put around each transport that calls MPI */
+    static void serve(String[] arguments, UnaryOperator<Transport> around) {
+        CompletableFuture.delayedExecutor(ABANDONED.toSeconds(), TimeUnit.SECONDS)
+                .execute(() -> Runtime.getRuntime().halt(1));
+        Thread.setDefaultUncaughtExceptionHandler((_, thrown) -> giveUp(thrown));
+        MpiSettings mpi = new MpiSettings(
+                MpiMode.valueOf(arguments[2]), MpiBinding.valueOf(arguments[3]), Optional.of(Path.of(arguments[4])));
+        World world = World.join(mpi);
+        Ranks ranks = Ranks.of(world, Optional.empty());
+        Optional<Journal> journal = Optional.of(new Journal(Path.of(arguments[1])))
+                .filter(_ -> world.localRank() == 0 && HostFacts.hostName().equals(arguments[0]));
+        // Between two barriers, so that no rank can die of one experiment while the journal still speaks of another.
+        Consumer<Consumer<Journal>> note = entry -> {
+            ranks.await("probing");
+            journal.ifPresent(entry);
+            ranks.await("probing");
+        };
+        Laboratory laboratory = new Laboratory(
+                world,
+                meters -> around.apply(new DirectTransport(world, mpi.mode(), meters)),
+                () -> note.accept(Journal::begin));
+        for (String word : List.of(arguments).subList(5, arguments.length)) {
+            Finding finding = laboratory.carryOut(Experiment.parse(word));
+            note.accept(file -> file.add(finding));
+        }
+        world.finish();
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static void giveUp(Throwable thrown) {
+        Throwable cause =
+                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        boolean ours = cause instanceof TransportException
+                || cause instanceof DeviceException
+                || cause instanceof RefusedException;
+        System.err.println(COMPLAINT + (ours ? cause.getMessage() : cause));
+        Runtime.getRuntime().halt(1);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.halocline.transport.probe;
+
+import dev.halocline.gpu.Event;
+import dev.halocline.gpu.Memory;
+import dev.halocline.transport.Channel;
+import dev.halocline.transport.Port;
+import dev.halocline.transport.Transport;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One process's messages of one size to and from some peers, through a transport that a job would use. */
+final class Ring implements Channel.Listener, AutoCloseable {
+    private final Transport transport;
+    private final Port port;
+    private final Channel channel;
+    private int awaited;
+
+    /** Message {@code i} lies {@code i * bytes} into each buffer, rounded up to 16. The ring closes the transport. */
+    Ring(Transport transport, int rank, List<Integer> peers, Memory send, Memory receive, long bytes) {
+        this.transport = transport;
+        long stride = Math.ceilDiv(bytes, 16) * 16;
+        port = new Port(
+                rank,
+                IntStream.range(0, peers.size())
+                        .mapToObj(i -> new Port.Link(
+                                peers.get(i),
+                                peers.get(i),
+                                send.slice(i * stride, bytes),
+                                receive.slice(i * stride, bytes)))
+                        .toList());
+        channel = transport.open(List.of(port), this);
+    }
+
+    /** The ranks before and after one, in ascending order. */
+    static List<Integer> neighbours(int rank, int size) {
+        return IntStream.of(rank + size - 1, rank + 1)
+                .map(each -> each % size)
+                .distinct()
+                .sorted()
+                .boxed()
+                .toList();
+    }
+
+    List<Port.Link> links() {
+        return port.links();
+    }
+
+    /** Returns once every message is in place: staging reports its sends only after its last copy to the device. */
+    void turn(Event packed) {
+        awaited = port.links().size() + 1;
+        channel.start(0, packed);
+        while (awaited > 0) {
+            var _ = channel.poll();
+        }
+    }
+
+    @Override
+    public void arrived(int port, BitSet links, Event ready) {
+        awaited -= links.cardinality();
+    }
+
+    @Override
+    public void sent(int port) {
+        awaited--;
+    }
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+}
