@@ -1,5 +1,6 @@
 package dev.halocline.gpu;
 
+import dev.halocline.config.MemoryChoice;
 import java.util.Locale;
 
 /** Where memory is. */
@@ -10,6 +11,16 @@ public enum MemoryKind {
     DEVICE,
     /** Memory whose pages the driver moves between the host and a GPU. */
     MANAGED;
+
+    /** What a GPU allocates when it is asked for this. */
+    public static MemoryKind ofGpu(MemoryChoice asked) {
+        return switch (asked) {
+            case HOST -> HOST;
+            case PINNED -> PINNED;
+            case AUTO, DEVICE -> DEVICE;
+            default -> MANAGED;
+        };
+    }
 
     public boolean hostCanRead() {
         return this != DEVICE;

@@ -40,6 +40,11 @@ public final class Lane {
         }
     }
 
+    /** Says that the exchange has come this far. */
+    public void reach(Milestone milestone) {
+        meters.reach(milestone);
+    }
+
     /** One stretch of a phase, by the host's clock. */
     public void trace(Phase phase, long began, long nanos) {
         if (traced && timeline != null) {

@@ -10,8 +10,10 @@ import io.micrometer.core.instrument.Tags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one domain measures on one rank. Any thread may record. */
 public final class Meters implements AutoCloseable {
@@ -21,6 +23,7 @@ public final class Meters implements AutoCloseable {
     private final MeterSet discarded;
     private final List<Runnable> withdrawals = new ArrayList<>();
     private volatile boolean warmingUp;
+    private volatile Stretches.@Nullable Clock clock;
 
     /** Samples every turn, into one registry. */
     public Meters(MeterRegistry registry, int rank, Allocations allocations) {
@@ -87,7 +90,24 @@ public final class Meters implements AutoCloseable {
     }
 
     public void recordExchange(long nanos) {
+        Stretches.Clock splitting = clock;
+        if (splitting != null) {
+            long now = System.nanoTime();
+            splitting.onExchange(now - nanos, now);
+        }
         current().exchange.record(nanos);
+    }
+
+    /** From now on splits each exchange, those of a warm-up too. All of them must lie between barriers. */
+    public void splitExchanges(Consumer<Stretches> listener) {
+        clock = new Stretches.Clock(listener);
+    }
+
+    void reach(Milestone milestone) {
+        Stretches.Clock splitting = clock;
+        if (splitting != null) {
+            splitting.reach(milestone, System.nanoTime());
+        }
     }
 
     public void countCycle() {

@@ -1,14 +1,30 @@
 package dev.halocline.transport;
 
 import dev.halocline.gpu.Memory;
+import dev.halocline.mesh.plan.CopyTable;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One subdomain's end of an exchange.
  *
  * @param links in ascending order of neighbour; each neighbour has a link back
  */
-public record Port(int subdomain, List<Link> links) {
+public record Port(int subdomain, List<Link> links, Optional<InPlace> inPlace) {
+    public Port(int subdomain, List<Link> links) {
+        this(subdomain, links, Optional.empty());
+    }
+
+    /**
+     * Messages that have no buffers, which only the direct transport takes. Message {@code i} of a table is that of link
+     * {@code i}, in the order of its copies, and only the side that lies in the fields counts.
+     *
+     * @param fields the address of each slot, which the owner may change between turns. Until a turn's event is done,
+     *     the fields may be neither read nor written.
+     */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared, and one array serves every turn.
+    public record InPlace(CopyTable sends, CopyTable receives, long[] fields) {}
+
     /**
      * The buffers for one neighbour, which may be the subdomain itself. Each is aligned to 16 bytes, and may be empty.
      * A port's send buffers lie in order in one allocation, and so do its receive buffers.

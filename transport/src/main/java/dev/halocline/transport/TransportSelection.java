@@ -15,6 +15,7 @@ import dev.halocline.transport.mock.MockTransport;
 import dev.halocline.transport.mpi.DirectTransport;
 import dev.halocline.transport.mpi.Launch;
 import dev.halocline.transport.mpi.World;
+import dev.halocline.transport.probe.DatatypeProof;
 import dev.halocline.transport.probe.Proof;
 import dev.halocline.transport.probe.Proofs;
 import dev.halocline.transport.probe.Speeds;
@@ -72,13 +73,16 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
     /** All ranks call it. Only a job that might hand GPU memory to MPI needs a proof. */
     public static TransportSelection choose(Execution execution, Ranks ranks, Device device) {
         MemoryChoice seen = execution.handling().seenByMpi();
-        MemoryKind kind =
-                seen == MemoryChoice.AUTO || seen == MemoryChoice.DEVICE ? MemoryKind.DEVICE : MemoryKind.MANAGED;
-        return choose(
-                execution,
-                ranks.size(),
-                !seen.staysOnHost(device.isGpu()),
-                () -> new Proofs(execution.mpi(), kind).forJob(ranks));
+        MemoryKind kind = MemoryKind.ofGpu(seen);
+        boolean onGpu = !seen.staysOnHost(device.isGpu());
+        TransportSelection chosen =
+                choose(execution, ranks.size(), onGpu, () -> new Proofs(execution.mpi(), kind).forJob(ranks));
+        if (onGpu
+                && execution.handling().packing() == Packing.DATATYPES
+                && !execution.mpi().trusted()) {
+            DatatypeProof.require(execution.mpi(), kind, ranks);
+        }
+        return chosen;
     }
 
     /**
@@ -160,7 +164,7 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
             return new MockTransport(device, execution.mock(), meters);
         }
         Transport direct =
-                new DirectTransport(ranks.world().orElseThrow(), execution.mpi().mode(), meters);
+                new DirectTransport(ranks.world().orElseThrow(), execution.mpi().mode(), execution.handling(), meters);
         return transport == TransportChoice.DIRECT ? direct : new StagedTransport(direct, device, meters);
     }
 }

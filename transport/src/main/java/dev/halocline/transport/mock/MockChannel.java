@@ -6,6 +6,7 @@ import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Milestone;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
 import dev.halocline.transport.Port;
@@ -61,6 +62,7 @@ final class MockChannel implements Channel {
         }
         sender.turn++;
         sender.lane.beginTurn();
+        sender.lane.reach(Milestone.DEPARTED);
         sender.packed = packed;
         sender.departed = false;
         sender.unsent = sender.peers.length;

@@ -1,8 +1,11 @@
 package dev.halocline.transport.mpi;
 
+import dev.halocline.config.Handling;
+import dev.halocline.config.WaitStrategy;
 import dev.halocline.gpu.Event;
 import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
+import dev.halocline.metrics.Milestone;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
 import java.util.ArrayDeque;
@@ -10,6 +13,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +23,33 @@ import org.jspecify.annotations.Nullable;
 final class AsyncSchedule implements MpiChannel.Schedule {
     private static final int UNFINISHED_PORTS_PER_POLL = 32;
 
+    private final WaitStrategy waitRecv;
+    private final WaitStrategy waitSend;
+    private final BooleanSupplier hasOneExchange;
+    private final long linked;
     private final Turn[] turns;
     private final Channel.Listener listener;
     private final Queue<Turn> packing = new ArrayDeque<>();
     private final Queue<Turn> active = new ArrayDeque<>();
 
-    AsyncSchedule(List<Endpoint> endpoints, Meters meters, Channel.Listener listener) {
+    /** The most turns that any port has begun, and the sum over all ports. */
+    private long furthest;
+
+    private long begun;
+
+    /** @param hasOneExchange false while other ranks could be waiting for this one in another exchange */
+    AsyncSchedule(
+            List<Endpoint> endpoints,
+            Handling handling,
+            BooleanSupplier hasOneExchange,
+            Meters meters,
+            Channel.Listener listener) {
+        waitRecv = handling.waitRecv();
+        waitSend = handling.waitSend();
+        this.hasOneExchange = hasOneExchange;
+        linked = endpoints.stream()
+                .filter(endpoint -> !endpoint.sends().isEmpty())
+                .count();
         turns = endpoints.stream().map(endpoint -> new Turn(endpoint, meters)).toArray(Turn[]::new);
         this.listener = listener;
     }
@@ -33,6 +58,8 @@ final class AsyncSchedule implements MpiChannel.Schedule {
     public void start(int port, Event packed) {
         Turn turn = turns[port];
         turn.begin(packed);
+        furthest = Math.max(furthest, turn.count);
+        begun++;
         if (!turn.sendIfPacked()) {
             packing.add(turn);
         }
@@ -47,15 +74,21 @@ final class AsyncSchedule implements MpiChannel.Schedule {
                 packing.add(turn);
             }
         }
+        boolean mayBlock = (waitRecv.blocks() || waitSend.blocks()) && owesNothing();
         int unfinished = 0;
         for (int remaining = active.size(); remaining > 0 && unfinished < UNFINISHED_PORTS_PER_POLL; remaining--) {
             Turn turn = active.remove();
-            if (!turn.advance()) {
+            if (!turn.advance(mayBlock)) {
                 active.add(turn);
                 unfinished++;
             }
         }
         return !active.isEmpty();
+    }
+
+    /** Whether all ports have sent the same turn. Blocking any sooner could hold up the rank that is awaited. */
+    private boolean owesNothing() {
+        return packing.isEmpty() && begun == furthest * linked && hasOneExchange.getAsBoolean();
     }
 
     @Override
@@ -68,7 +101,16 @@ final class AsyncSchedule implements MpiChannel.Schedule {
         private final Lane lane;
         private final Message[] sends;
         private final Message[] receives;
+        /** Whether the messages lie in the fields, so that not even a receive may start before the turn's event is done. */
+        private final boolean inPlace;
+
         private final BitSet expected = new BitSet();
+
+        /** Arrivals that are held back until all are there. */
+        private @Nullable BitSet arrivals;
+
+        private long count;
+        private boolean receiving;
         private @Nullable Event packed;
         private boolean sending;
         private int sent;
@@ -80,6 +122,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
         Turn(Endpoint endpoint, Meters meters) {
             lane = meters.lane(endpoint.port().subdomain());
             port = endpoint.index();
+            inPlace = endpoint.port().inPlace().isPresent();
             sends = endpoint.sends().toArray(Message[]::new);
             receives = endpoint.receives().toArray(Message[]::new);
         }
@@ -90,30 +133,56 @@ final class AsyncSchedule implements MpiChannel.Schedule {
             sent = 0;
             nextToTest = 0;
             expected.set(0, receives.length);
+            count++;
+            receiving = false;
+            if (!inPlace) {
+                startReceives();
+            }
+        }
+
+        private void startReceives() {
+            receiving = true;
+            lane.reach(Milestone.POSTING);
             for (Message receive : receives) {
                 receive.start();
             }
+            lane.reach(Milestone.POSTED);
         }
 
         boolean sendIfPacked() {
             if (Objects.requireNonNull(packed).isDone()) {
+                if (!receiving) {
+                    startReceives();
+                }
                 sending = true;
                 departure = System.nanoTime();
                 for (Message send : sends) {
                     send.start();
                 }
+                lane.reach(Milestone.DEPARTED);
             }
             return sending;
         }
 
         /** Reports what has ended, and says whether that was all. */
-        boolean advance() {
-            BitSet arrivals = takeArrivals();
+        boolean advance(boolean mayBlock) {
+            // Only in a poll after the last arrival was reported, so that its unpacking comes first.
+            if (mayBlock && waitSend.blocks() && expected.isEmpty()) {
+                for (Message send : sends) {
+                    send.await();
+                }
+            }
+            if (receiving) {
+                takeArrivals(mayBlock && waitRecv.blocks());
+            }
             boolean allSent = sending && testSends();
             boolean over = expected.isEmpty() && sent == sends.length;
-            if (arrivals != null) {
+            if (arrivals != null && (expected.isEmpty() || !waitRecv.takesAll())) {
+                BitSet links = arrivals;
+                arrivals = null;
                 // The bytes are there already, but the listener needs an event of its own device.
-                listener.arrived(port, arrivals, Objects.requireNonNull(packed));
+
+                listener.arrived(port, links, Objects.requireNonNull(packed));
             }
             if (allSent) {
                 sending = false;
@@ -130,24 +199,31 @@ final class AsyncSchedule implements MpiChannel.Schedule {
             return sent == sends.length;
         }
 
-        private @Nullable BitSet takeArrivals() {
-            BitSet arrivals = null;
+        private void takeArrivals(boolean block) {
             while (!expected.isEmpty()) {
                 int link = expected.nextSetBit(nextToTest);
                 if (link < 0) {
                     link = expected.nextSetBit(0);
                 }
                 nextToTest = link + 1;
+                if (block && waitRecv.takesAll()) {
+                    receives[link].await();
+                }
                 if (!receives[link].test()) {
-                    break;
+                    if (block && arrivals == null) {
+                        continue;
+                    }
+                    return;
                 }
                 expected.clear(link);
                 if (arrivals == null) {
                     arrivals = new BitSet();
                 }
                 arrivals.set(link);
+                if (waitRecv.takesOne()) {
+                    return;
+                }
             }
-            return arrivals;
         }
     }
 }

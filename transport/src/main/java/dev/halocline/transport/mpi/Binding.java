@@ -1,5 +1,8 @@
 package dev.halocline.transport.mpi;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The little of MPI that Halocline uses. One thread at a time may call a binding and all that it makes, and an error
  * of MPI's is a {@link dev.halocline.transport.TransportException}.
@@ -34,6 +37,12 @@ interface Binding {
         /** The memory must stay allocated while the transfer is under way. */
         Transfer transfer(Envelope envelope, boolean persistent);
 
+        /** {@code MPI_BYTE}, from which all other datatypes are derived. */
+        Datatype bytes();
+
+        /** One of each part, at its distance in bytes from the start. */
+        Datatype struct(List<Datatype> parts, long[] displacements);
+
         /** A rank that has sent something for which no receive is posted, or -1. */
         int unexpectedSender();
 
@@ -54,10 +63,31 @@ interface Binding {
         void free();
     }
 
+    /** A layout of bytes in memory. Those derived from it outlive it. */
+    interface Datatype {
+        /** {@code count} blocks of {@code blockLength} of this type, whose starts are {@code stride} bytes apart. */
+        Datatype vector(int count, int blockLength, int stride);
+
+        void commit();
+
+        void free();
+    }
+
     enum Direction {
         SEND,
         RECEIVE
     }
 
-    record Envelope(Direction direction, long address, int bytes, int peer, int tag) {}
+    /** One send or receive of {@code count} of a committed {@code type}, or of bytes if that is null. */
+    record Envelope(
+            Direction direction,
+            long address,
+            int count,
+            int peer,
+            int tag,
+            @Nullable Datatype type) {
+        Envelope(Direction direction, long address, int bytes, int peer, int tag) {
+            this(direction, address, bytes, peer, tag, null);
+        }
+    }
 }

@@ -1,13 +1,15 @@
 package dev.halocline.transport.mpi;
 
+import dev.halocline.config.Handling;
 import dev.halocline.config.MpiMode;
-import dev.halocline.gpu.Memory;
+import dev.halocline.mesh.plan.BoxCopy;
 import dev.halocline.metrics.Meters;
 import dev.halocline.transport.Channel;
 import dev.halocline.transport.Port;
 import dev.halocline.transport.Transport;
 import dev.halocline.transport.mpi.Binding.Communicator;
 import dev.halocline.transport.mpi.Binding.Direction;
+import dev.halocline.transport.mpi.Binding.Envelope;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,15 +17,21 @@ import java.util.List;
 public final class DirectTransport implements Transport {
     private final World world;
     private final MpiMode mode;
+    private final Handling handling;
     private final Meters meters;
     private final int largestPiece;
     private final List<MpiChannel> channels = new ArrayList<>();
 
     public DirectTransport(World world, MpiMode mode, Meters meters) {
-        this(world, mode, meters, Message.LARGEST_PIECE);
+        this(world, mode, Handling.DEFAULT, meters);
     }
 
-    DirectTransport(World world, MpiMode mode, Meters meters, int largestPiece) {
+    public DirectTransport(World world, MpiMode mode, Handling handling, Meters meters) {
+        this(world, mode, handling, meters, Message.LARGEST_PIECE);
+    }
+
+    DirectTransport(World world, MpiMode mode, Handling handling, Meters meters, int largestPiece) {
+        this.handling = handling;
         this.world = world;
         this.mode = mode;
         this.meters = meters;
@@ -44,7 +52,7 @@ public final class DirectTransport implements Transport {
             }
             MpiChannel.Schedule schedule = mode == MpiMode.SYNC
                     ? new SyncSchedule(world.rank(), endpoints, world.communicators()::hasOneExchange, meters, listener)
-                    : new AsyncSchedule(endpoints, meters, listener);
+                    : new AsyncSchedule(endpoints, handling, world.communicators()::hasOneExchange, meters, listener);
             channels.add(new MpiChannel(world, communicator, endpoints, schedule));
             return channels.getLast();
         } finally {
@@ -56,16 +64,32 @@ public final class DirectTransport implements Transport {
         List<Message> sends = new ArrayList<>();
         List<Message> receives = new ArrayList<>();
         for (int link = 0; link < port.links().size(); link++) {
-            Port.Link to = port.links().get(link);
-            sends.add(message(communicator, Direction.SEND, to.send(), to.rank(), tags.outgoing(index, link)));
-            receives.add(message(communicator, Direction.RECEIVE, to.receive(), to.rank(), tags.incoming(index, link)));
+            sends.add(message(communicator, Direction.SEND, port, link, tags.outgoing(index, link)));
+            receives.add(message(communicator, Direction.RECEIVE, port, link, tags.incoming(index, link)));
         }
         return new Endpoint(index, port, sends, receives);
     }
 
-    private Message message(Communicator communicator, Direction direction, Memory buffer, int peer, int tag) {
-        return new Message(Message.split(direction, buffer, peer, tag, largestPiece).stream()
-                .map(piece -> communicator.transfer(piece, mode == MpiMode.PERSISTENT))
+    private Message message(Communicator communicator, Direction direction, Port port, int link, int tag) {
+        boolean sends = direction == Direction.SEND;
+        boolean persistent = mode == MpiMode.PERSISTENT;
+        Port.Link to = port.links().get(link);
+        List<Envelope> pieces =
+                Message.split(direction, sends ? to.send() : to.receive(), to.rank(), tag, largestPiece);
+        List<BoxCopy> inPlace = port.inPlace().stream()
+                .flatMap(tables -> (sends ? tables.sends() : tables.receives()).copies().stream())
+                .filter(copy -> copy.message() == link && copy.bytes() > 0)
+                .toList();
+        if (!inPlace.isEmpty()) {
+            return new Message(List.of(new InPlaceTransfer(
+                    communicator,
+                    pieces.getFirst(),
+                    persistent,
+                    inPlace,
+                    port.inPlace().orElseThrow().fields())));
+        }
+        return new Message(pieces.stream()
+                .map(piece -> communicator.transfer(piece, persistent))
                 .toList());
     }
 

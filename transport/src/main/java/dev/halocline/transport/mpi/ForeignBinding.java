@@ -9,6 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Calls the library through {@code java.lang.foreign}. Open MPI's handles are pointers, which are held as longs. */
@@ -86,6 +87,16 @@ final class ForeignBinding implements Binding {
         @Override
         public Transfer transfer(Envelope envelope, boolean persistent) {
             return new ForeignTransfer(pointer, envelope, persistent);
+        }
+
+        @Override
+        public Datatype bytes() {
+            return ForeignDatatype.BYTE;
+        }
+
+        @Override
+        public Datatype struct(List<Datatype> parts, long[] displacements) {
+            return ForeignDatatype.struct(parts, displacements);
         }
 
         @Override

@@ -22,7 +22,7 @@ final class ForeignTransfer implements Binding.Transfer {
     private static final MethodHandle TEST = function("MPI_Test", JAVA_LONG, JAVA_LONG, JAVA_LONG);
     private static final MethodHandle WAIT = function("MPI_Wait", JAVA_LONG, JAVA_LONG);
     private static final MethodHandle FREE = function("MPI_Request_free", JAVA_LONG);
-    private static final long BYTE = Libmpi.symbol("ompi_mpi_byte").address();
+
     private static final long STATUS_IGNORE = 0;
 
     /** Calls never overlap, so all requests pass through one cell, and none needs native memory of its own. */
@@ -33,12 +33,14 @@ final class ForeignTransfer implements Binding.Transfer {
     private final long communicator;
     private final Envelope envelope;
     private final boolean persistent;
+    private final long type;
     private long request;
 
     ForeignTransfer(long communicator, Envelope envelope, boolean persistent) {
         this.communicator = communicator;
         this.envelope = envelope;
         this.persistent = persistent;
+        type = (envelope.type() instanceof ForeignDatatype derived ? derived : ForeignDatatype.BYTE).pointer();
         if (persistent) {
             make(envelope.direction() == Direction.SEND ? SEND_INIT : RECV_INIT);
         }
@@ -52,8 +54,8 @@ final class ForeignTransfer implements Binding.Transfer {
         try {
             keep((int) maker.invokeExact(
                     envelope.address(),
-                    envelope.bytes(),
-                    BYTE,
+                    envelope.count(),
+                    type,
                     envelope.peer(),
                     envelope.tag(),
                     communicator,

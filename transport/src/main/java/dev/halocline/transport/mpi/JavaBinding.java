@@ -4,6 +4,7 @@ import static dev.halocline.transport.mpi.JarClasses.constant;
 import static dev.halocline.transport.mpi.JarClasses.method;
 
 import java.lang.invoke.MethodHandle;
+import java.util.List;
 
 /** Calls the library through Open MPI's own {@code mpi.jar}. */
 final class JavaBinding implements Binding {
@@ -33,7 +34,7 @@ final class JavaBinding implements Binding {
     }
 
     /** For calls that no exchange makes. */
-    private static Object call(MethodHandle method, Object... arguments) {
+    static Object call(MethodHandle method, Object... arguments) {
         try {
             return method.invokeWithArguments(arguments);
         } catch (Throwable e) {
@@ -65,6 +66,16 @@ final class JavaBinding implements Binding {
         @Override
         public Transfer transfer(Envelope envelope, boolean persistent) {
             return new JavaTransfer(comm, envelope, persistent);
+        }
+
+        @Override
+        public Datatype bytes() {
+            return JavaDatatype.BYTE;
+        }
+
+        @Override
+        public Datatype struct(List<Datatype> parts, long[] displacements) {
+            return JavaDatatype.struct(parts, displacements);
         }
 
         @Override

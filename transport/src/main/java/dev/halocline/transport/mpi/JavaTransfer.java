@@ -19,11 +19,11 @@ final class JavaTransfer implements Binding.Transfer {
     private static final MethodHandle TEST = method("Request", "test", 0);
     private static final MethodHandle WAIT = method("Request", "waitFor", 0);
     private static final MethodHandle FREE = method("Request", "free", 0);
-    private static final Object BYTE = JarClasses.constant("BYTE");
 
     private final Object communicator;
     private final Envelope envelope;
     private final boolean persistent;
+    private final Object type;
 
     /** Only a wrapper for the address, which may be a GPU's: Java never reads through it. */
     private final Object buffer;
@@ -35,8 +35,9 @@ final class JavaTransfer implements Binding.Transfer {
         this.communicator = communicator;
         this.envelope = envelope;
         this.persistent = persistent;
+        type = (envelope.type() instanceof JavaDatatype derived ? derived : JavaDatatype.BYTE).handle();
         buffer = MemorySegment.ofAddress(envelope.address())
-                .reinterpret(envelope.bytes())
+                .reinterpret(envelope.count())
                 .asByteBuffer();
         if (persistent) {
             make(envelope.direction() == Direction.SEND ? SEND_INIT : RECV_INIT);
@@ -46,7 +47,7 @@ final class JavaTransfer implements Binding.Transfer {
     private void make(MethodHandle maker) {
         try {
             request = (Object)
-                    maker.invokeExact(communicator, buffer, envelope.bytes(), BYTE, envelope.peer(), envelope.tag());
+                    maker.invokeExact(communicator, buffer, envelope.count(), type, envelope.peer(), envelope.tag());
         } catch (Throwable e) {
             throw failure(e);
         }

@@ -25,9 +25,9 @@ class AddressingTest {
         long end = start;
         for (Envelope piece :
                 Message.split(SEND, new Memory(MemoryKind.DEVICE, start, bytes), 3, 9, Message.LARGEST_PIECE)) {
-            assertThat(piece.bytes()).isPositive();
-            assertThat(piece).isEqualTo(new Envelope(SEND, end, piece.bytes(), 3, 9));
-            end += piece.bytes();
+            assertThat(piece.count()).isPositive();
+            assertThat(piece).isEqualTo(new Envelope(SEND, end, piece.count(), 3, 9));
+            end += piece.count();
         }
         assertThat(end - start).isEqualTo(bytes);
     }

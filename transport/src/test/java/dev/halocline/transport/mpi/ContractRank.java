@@ -1,5 +1,6 @@
 package dev.halocline.transport.mpi;
 
+import dev.halocline.config.Handling;
 import dev.halocline.config.MpiBinding;
 import dev.halocline.config.MpiMode;
 import dev.halocline.config.MpiSettings;
@@ -58,7 +59,7 @@ final class ContractRank {
                         world.size(),
                         device,
                         each.transport().equals("staged"),
-                        (_, meters) -> new DirectTransport(world, each.mode(), meters, piece))) {
+                        (_, meters) -> new DirectTransport(world, each.mode(), Handling.DEFAULT, meters, piece))) {
                     each.promise().check(rig);
                 }
                 if (!world.gather(new byte[0], Optional.of(Duration.ofMinutes(1)), "checking " + each)
