@@ -56,6 +56,16 @@
   </dependencies>
 
   <build>
+    <!-- Tests read deploy/ from the class path, because they also run without a checkout. -->
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>../deploy</directory>
+        <targetPath>deploy</targetPath>
+      </testResource>
+    </testResources>
     <plugins>
       <!-- The benchmarks are compiled with the tests, to get the same checks. -->
       <plugin>

@@ -6,6 +6,8 @@ test_programs=(
   "shellcheck shellcheck shellcheck"
   "mpirun openmpi-bin openmpi"
   "chromium chromium -"
+  "prometheus prometheus prometheus"
+  "promtool promtool prometheus"
 )
 
 # Fails where there is no apt, no way to become root, or no such package.

@@ -64,8 +64,12 @@ record Platform(
                                     world.binding(),
                                     execution.mpi().mode().toString())),
                     execution.localCopy().orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)),
-                    Recording.phaseSampling(
-                            device.isGpu(), execution.monitoring().trace().isPresent()));
+                    execution
+                            .monitoring()
+                            .phaseSampling()
+                            .orElse(Recording.phaseSampling(
+                                    device.isGpu(),
+                                    execution.monitoring().trace().isPresent())));
             publication = new Publication(request, execution, ranks, setup, device.allocations());
             Publication published = publication;
             return new Platform(

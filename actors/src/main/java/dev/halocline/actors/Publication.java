@@ -17,6 +17,7 @@ import dev.halocline.transport.mpi.World;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -106,6 +107,15 @@ public final class Publication implements AutoCloseable {
         return meters;
     }
 
+    /** Where each rank serves its metrics, if they are served. */
+    public List<URI> pages() {
+        return addresses.stream().map(Publication::page).toList();
+    }
+
+    private static URI page(String address) {
+        return URI.create("http://" + address + "/metrics");
+    }
+
     /** Tells rank 0's user where the metrics are now, and of the trace and the linger when they come. */
     public void narrateTo(Consumer<String> lines) {
         if (ranks.rank() > 0) {
@@ -113,7 +123,7 @@ public final class Publication implements AutoCloseable {
         }
         notes = lines;
         int shown = isFindable() ? Math.min(addresses.size(), ADDRESSES_SHOWN) : addresses.size();
-        addresses.subList(0, shown).forEach(address -> lines.accept("metrics    http://" + address + "/metrics"));
+        addresses.subList(0, shown).forEach(address -> lines.accept("metrics    " + page(address)));
         if (shown < addresses.size()) {
             lines.accept("metrics    and " + (addresses.size() - shown) + " more");
         }

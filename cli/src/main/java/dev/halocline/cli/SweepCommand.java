@@ -63,6 +63,15 @@ final class SweepCommand implements Runnable {
         List<Combination> combinations = variations.combinations();
         Optional<Path> config = SettingFlags.configFile(spec);
         Launch launch = Launch.of(System.getenv());
+        combinations.stream()
+                .filter(each -> each.refusal().isEmpty())
+                .forEach(each -> SettingFlags.protectInputs(spec, each.settings()));
+        Combination.OF_ONE_RUN.stream()
+                .filter(key -> launch.rank() == 0 && variations.file().has(key))
+                .forEach(key -> spec.commandLine()
+                        .getErr()
+                        .println("%s is for one run, and a sweep leaves it out."
+                                .formatted(variations.file().describe(key))));
         if (launch.starter() == Starter.MPIRUN || launch.size() > 1) {
             SweepJob job = SweepJob.join(spec, variations, launch);
             Outputs outputs =

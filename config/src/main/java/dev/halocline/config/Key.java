@@ -64,6 +64,11 @@ public enum Key {
     METRICS_TARGETS(Scope.EXECUTION, "FILE", "Where to list the ranks for Prometheus's file_sd", value("none")),
     LINGER(Scope.EXECUTION, "TIME", "Time to go on serving /metrics after the end", value("0s")),
     TRACE(Scope.EXECUTION, "FILE", "Where to write a trace that Perfetto opens", value("none")),
+    PHASE_SAMPLING(
+            Scope.EXECUTION,
+            "N",
+            "Time the phases of one exchange in this many",
+            rule("1; on a GPU 17, unless tracing")),
 
     CYCLES(Scope.RUN, "N", "Timed cycles", value("100")),
     DURATION(Scope.RUN, "TIME", "Time to run in place of a count of cycles, such as 30s", rule("none")),

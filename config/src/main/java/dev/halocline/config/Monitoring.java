@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** How a job can be watched: by Prometheus while it runs, and in a trace afterwards. */
-public record Monitoring(Optional<Endpoint> endpoint, Optional<Path> trace) {
+/**
+ * How a job can be watched: by Prometheus while it runs, and in a trace afterwards.
+ *
+ * @param phaseSampling empty if the device is to decide
+ */
+public record Monitoring(Optional<Endpoint> endpoint, Optional<Path> trace, Optional<Integer> phaseSampling) {
     public static final int MAX_PORT = 65_535;
 
     /**
@@ -21,7 +25,14 @@ public record Monitoring(Optional<Endpoint> endpoint, Optional<Path> trace) {
 
     static Monitoring from(Sources sources) {
         requireSeparateFiles(sources);
-        return new Monitoring(endpoint(sources), OutputPaths.parse(sources.get(Key.TRACE)));
+        Optional<Path> trace = OutputPaths.parse(sources.get(Key.TRACE));
+        Optional<Integer> sampling =
+                sources.find(Key.PHASE_SAMPLING).map(setting -> (int) Numbers.whole(setting, 1, Integer.MAX_VALUE));
+        if (trace.isPresent() && sampling.orElse(1) > 1) {
+            throw sources.get(Key.PHASE_SAMPLING)
+                    .refused("would leave gaps in %s. Leave one of the two out.", sources.describe(Key.TRACE));
+        }
+        return new Monitoring(endpoint(sources), trace, sampling);
     }
 
     private static Optional<Endpoint> endpoint(Sources sources) {
@@ -81,6 +92,7 @@ public record Monitoring(Optional<Endpoint> endpoint, Optional<Path> trace) {
 
     void addTo(Canonical settings) {
         files().forEach(settings::put);
+        phaseSampling.ifPresent(every -> settings.put(Key.PHASE_SAMPLING, every));
         endpoint.ifPresent(serving -> {
             settings.put(Key.METRICS_PORT, serving.port());
             settings.put(Key.METRICS_HOST, serving.host());

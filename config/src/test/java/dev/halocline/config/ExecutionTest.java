@@ -26,7 +26,7 @@ class ExecutionTest {
                         MockLink.PLAIN,
                         OptionalInt.empty(),
                         new MpiSettings(MpiMode.PERSISTENT, MpiBinding.AUTO, Optional.empty()),
-                        new Monitoring(Optional.empty(), Optional.empty()),
+                        new Monitoring(Optional.empty(), Optional.empty(), Optional.empty()),
                         new Handling(
                                 MemoryChoice.AUTO,
                                 MemoryChoice.AUTO,

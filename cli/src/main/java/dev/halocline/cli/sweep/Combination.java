@@ -20,13 +20,20 @@ import java.util.Optional;
  * @param varied the flags that tell it from the others, by their keys
  */
 public record Combination(Sources file, Map<Key, String> flags, Map<String, String> varied) {
-    /** Whether a sweep has this flag. Those for the outputs of one run would each time replace the last run's. */
+    /** Each combination would replace the file of the one before. */
+    public static final List<Key> OF_ONE_RUN = List.of(Key.REPORT, Key.TRACE);
+
+    /** Whether a sweep has this flag. */
     public static boolean takes(Key key) {
-        return key != Key.REPORT && key != Key.TRACE;
+        return !OF_ONE_RUN.contains(key);
     }
 
+    /** Without the outputs of one run that the file may name. */
     public Sources settings() {
         Sources settings = file;
+        for (Key key : OF_ONE_RUN) {
+            settings = settings.withFlag(key, "none");
+        }
         for (Map.Entry<Key, String> flag : flags.entrySet()) {
             settings = settings.withFlag(flag.getKey(), flag.getValue());
         }
@@ -41,7 +48,7 @@ public record Combination(Sources file, Map<Key, String> flags, Map<String, Stri
     }
 
     /** Why it cannot run, as far as its settings alone tell. */
-    Optional<String> refusal() {
+    public Optional<String> refusal() {
         try {
             Sources settings = settings();
             Halo halo = Halo.from(settings);

@@ -112,6 +112,7 @@ public record OwnProcesses(
         config.ifPresent(file -> command.add("--config=" + file));
         command.addAll(combination.arguments());
         command.add(Key.REPORT.flag() + "=" + report);
+        command.add(Key.TRACE.flag() + "=none");
         if (verbose) {
             command.add("--verbose");
         }
