@@ -59,9 +59,12 @@ final class DoctorCommand implements Runnable {
         } else {
             launch.ifPresent(job -> TransportSelection.requireSize(settings, execution, job.size()));
         }
-        Checklist list = new Checklist(speaks ? spec.commandLine().getOut() : new PrintWriter(Writer.nullWriter()));
+        Checklist list = new Checklist(
+                speaks ? spec.commandLine().getOut() : new PrintWriter(Writer.nullWriter()), Interruption::isRequested);
         Ranks ranks = new Examination(settings, list).carryOut();
-        file.ifPresent(place -> place.write(list.toJson()));
-        ranks.world().ifPresent(World::finish);
+        if (!Interruption.isRequested()) {
+            file.ifPresent(place -> place.write(list.toJson()));
+            ranks.world().ifPresent(World::finish);
+        }
     }
 }

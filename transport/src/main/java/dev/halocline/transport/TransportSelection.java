@@ -113,7 +113,7 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
         }
         if (!proof.holds()) {
             throw new RefusedException(
-                    "%s was asked for, but %s. %s Or leave it out, or add --trust-mpi to go on without proof."
+                    "%s was asked for, but %s. Leave it out to stage the halos, or add --trust-mpi to go on without proof. %s"
                             .formatted(
                                     unbuffered ? "--packing datatypes" : "--transport direct",
                                     proof.reason(),

@@ -119,7 +119,7 @@ final class Access {
     private static String figures(int bytes, Finding finding) {
         return finding.passed()
                 ? String.format(
-                        Locale.ROOT, "%,.1f us, %.3g GB/s", finding.nanos() / 1e3, (double) bytes / finding.nanos())
+                        Locale.ROOT, "%,.1f us, %,.1f MB/s", finding.nanos() / 1e3, 1e3 * bytes / finding.nanos())
                 : finding.detail();
     }
 }

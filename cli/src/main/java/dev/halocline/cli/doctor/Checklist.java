@@ -4,21 +4,28 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
+import java.util.function.BooleanSupplier;
 
 /** Prints each row as it comes, since a whole examination can take a minute, and keeps them for the JSON file. */
 public final class Checklist {
     private static final int FORMAT = 1;
 
     private final PrintWriter out;
+    private final BooleanSupplier stopped;
     private final ObjectNode json = new JsonMapper().createObjectNode().put("format", FORMAT);
     private final ArrayNode checks = json.arrayNode();
     private String lastRemedy = "";
 
-    public Checklist(PrintWriter out) {
+    /** Once {@code stopped}, it takes no more rows: their probes were ended by the signal, not by a fault. */
+    public Checklist(PrintWriter out, BooleanSupplier stopped) {
+        this.stopped = stopped;
         this.out = out;
     }
 
     void add(Check check) {
+        if (stopped.getAsBoolean()) {
+            return;
+        }
         checks.addObject()
                 .put("name", check.name())
                 .put("status", check.status().toString())
@@ -33,6 +40,9 @@ public final class Checklist {
     }
 
     void conclude(String transport, String reason) {
+        if (stopped.getAsBoolean()) {
+            return;
+        }
         json.put("transport", transport).put("transport_reason", reason).set("checks", checks);
         out.printf("%ntransport  %s (%s)%n", transport, reason);
         out.flush();

@@ -74,7 +74,7 @@ class DoctorTest {
         assertThat(json.get("transport").asText()).isEqualTo("mock");
         assertThat(rows(json, "host memory, (8 B|8 MiB|16 MiB)"))
                 .hasSize(3)
-                .allMatch(row -> row.matches("pass: direct .* us, .* GB/s; staged .* us, .* GB/s"));
+                .allMatch(row -> row.matches("pass: direct .* us, .* MB/s; staged .* us, .* MB/s"));
         assertThat(rows(json, "CUDA claims"))
                 .singleElement()
                 .asString()
@@ -105,6 +105,21 @@ class DoctorTest {
                 .asString()
                 .startsWith("fail")
                 .contains("could not be started");
+    }
+
+    @Test
+    void aSignalLeavesNoProbeNoFileAndNoFalseFailure() {
+        Path file = folder.resolve("out.json");
+        try (Job job = isolated(Mpirun.alone()).start(Halocline.class, "doctor", "--json=" + file)) {
+            job.awaitOutput("rank 0");
+            job.process().destroy();
+            Job.Result result = job.await();
+
+            assertThat(result.status()).isEqualTo(143);
+            assertThat(result.survivors()).isEmpty();
+            assertThat(result.out()).doesNotContain("fail ");
+            assertThat(file).doesNotExist();
+        }
     }
 
     @Test

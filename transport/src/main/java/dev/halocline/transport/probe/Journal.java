@@ -13,8 +13,13 @@ import java.util.List;
 record Journal(Path file) {
     private static final String BEGUN = "begun";
 
-    /** @param underWay whether MPI has been handed the memory of the next experiment */
-    record Progress(List<Finding> findings, boolean underWay) {}
+    /**
+     * What the journal says.
+     *
+     * @param steps grows for as long as the probe is alive
+     * @param underWay whether MPI has been handed the memory of the next experiment
+     */
+    record Progress(List<Finding> findings, int steps, boolean underWay) {}
 
     void begin() {
         append(BEGUN);
@@ -41,6 +46,7 @@ record Journal(Path file) {
                         .filter(line -> !line.equals(BEGUN))
                         .map(Finding::parse)
                         .toList(),
+                lines.size(),
                 !lines.isEmpty() && lines.getLast().equals(BEGUN));
     }
 }

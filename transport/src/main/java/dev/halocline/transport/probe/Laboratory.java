@@ -24,9 +24,9 @@ import java.util.function.Function;
 
 /** Carries out experiments inside a probe process. All its ranks make the same calls. One that fails throws, or worse. */
 final class Laboratory {
-    private static final long TIMING_NANOS = 40_000_000;
+    private static final long TIMING_NANOS = 30_000_000;
     private static final int FEWEST_TURNS = 3;
-    private static final int MOST_TURNS = 1000;
+    private static final int MOST_TURNS = 500;
     private static final int LARGEST = 16 * Experiment.MIB;
     private static final int VECTOR_BYTES = 1 << 16;
     private static final int VECTOR_STRIDE = 128;
@@ -40,7 +40,7 @@ final class Laboratory {
     private final Map<MemoryKind, Workbench> benches = new EnumMap<>(MemoryKind.class);
     private int round;
 
-    /** @param begin is called once all is set up, just before MPI is handed the memory */
+    /** Calls {@code begin} just before MPI is handed the memory, and between the steps of a slow experiment. */
     Laboratory(World world, Function<Meters, Transport> direct, Runnable begin) {
         this.world = world;
         this.direct = direct;
@@ -79,7 +79,9 @@ final class Laboratory {
         begin.run();
         try (Ring ring = ring(transfer, bench, peers)) {
             check(ring, bench);
+            begin.run();
             nanos = time(ring, bench);
+            begin.run();
             // New bytes at the same addresses, which MPI has by now registered or mapped.
             check(ring, bench);
         }
@@ -110,16 +112,21 @@ final class Laboratory {
         }
     }
 
-    /** The median of as many turns as fit in the time, by rank 0's reckoning. */
+    /** Doubles the turns until rank 0's time is used. The best median counts, as the JIT and other work only add time. */
     private long time(Ring ring, Workbench bench) {
-        // The first turn brings the ranks into step.
-        ring.turn(bench.pack());
-        long estimate = Long.parseLong(
-                ranks.allGather(Long.toString(timeTurn(ring, bench)), "timing").getFirst());
-        long[] samples = new long[Math.clamp(TIMING_NANOS / Math.max(1, estimate), FEWEST_TURNS, MOST_TURNS)];
-        Arrays.setAll(samples, _ -> timeTurn(ring, bench));
-        Arrays.sort(samples);
-        return samples[samples.length / 2];
+        long began = System.nanoTime();
+        long best = Long.MAX_VALUE;
+        boolean more = true;
+        for (int turns = FEWEST_TURNS; more; turns *= 2) {
+            long[] samples = new long[turns];
+            Arrays.setAll(samples, _ -> timeTurn(ring, bench));
+            Arrays.sort(samples);
+            best = Math.min(best, samples[turns / 2]);
+            boolean early = System.nanoTime() - began < TIMING_NANOS && turns < MOST_TURNS;
+            more = Boolean.parseBoolean(
+                    ranks.allGather(Boolean.toString(early), "timing").getFirst());
+        }
+        return best;
     }
 
     private static long timeTurn(Ring ring, Workbench bench) {

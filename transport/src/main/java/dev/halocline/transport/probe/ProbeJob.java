@@ -35,7 +35,7 @@ final class ProbeJob {
     /**
      * Waits for the experiments, and leaves no process behind.
      *
-     * @param patience the longest that one may take, once it has begun
+     * @param patience the longest that a step of one may take
      * @return a finding for each, up to the first that did not pass
      */
     List<Finding> await(List<Experiment> experiments, Duration patience) throws IOException, InterruptedException {

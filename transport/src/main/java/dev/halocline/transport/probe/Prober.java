@@ -17,7 +17,7 @@ public final class Prober {
     private final Duration patience;
     private final Class<?> main;
 
-    /** One experiment may take as long as {@code patience}. */
+    /** A step of an experiment may take as long as {@code patience}. */
     public Prober(MpiSettings mpi, Installation installation, Duration patience) {
         this(mpi, installation, patience, ProbeProcess.class);
     }
@@ -52,13 +52,21 @@ public final class Prober {
                 ProcessBuilder command = ProbeCommand.of(installation, place, folder, main, arguments);
                 return await(new ProbeJob(command, journal, folder.resolve("output")), experiments);
             } finally {
-                Folders.delete(folder);
+                tidy(folder);
             }
         } catch (IOException | UncheckedIOException e) {
             return List.of(Finding.untried(experiments.getFirst(), "the test could not be started: " + e));
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             return interrupted(experiments);
+        }
+    }
+
+    private static void tidy(Path folder) {
+        try {
+            Folders.delete(folder);
+        } catch (IOException | UncheckedIOException _) {
+            // Killed processes may still hold files there, and the findings matter more.
         }
     }
 

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** Tells a job whether its MPI can read one kind of memory. All ranks make the same calls, and get the same answers. */
 public final class Proofs {
-    /** For one experiment. A hang is remembered like a crash, so only the first run waits this long. */
+    /** For one step of an experiment. A hang is remembered like a crash, so only the first run waits this long. */
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private final MemoryKind memory;
