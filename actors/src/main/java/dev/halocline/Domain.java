@@ -1,5 +1,10 @@
 package dev.halocline;
 
+import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import dev.halocline.mesh.Face;
+import dev.halocline.mesh.Axis;
 import dev.halocline.actors.DomainBuilder;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
@@ -52,6 +57,40 @@ public interface Domain extends AutoCloseable {
         Builder divide(int... parts);
 
         /**
+         * {@return this builder, for a program that has its own split} An axis without cuts is then left whole, and no
+         * setting can change the split.
+         *
+         * @param axis an axis
+         * @param starts the first cell of each subdomain along it, from 0
+         */
+        Builder cuts(Axis axis, int... starts);
+
+        /**
+         * {@return this builder, for a program that has its own ranks for the subdomains}
+         *
+         * @param ranks the rank of each subdomain, counting along x first
+         */
+        Builder owners(int... ranks);
+
+        /**
+         * {@return this builder, for a job of the ranks of one of the program's communicators} The domain works on a
+         * duplicate, and never finalises MPI. The program must have started MPI with {@code MPI_THREAD_SERIALIZED} or
+         * more. It may call MPI itself at any time, except during a call to the domain, callbacks included, and between
+         * {@link Domain#start} and {@link Domain#finish}. It closes the domain before it finalises MPI.
+         *
+         * @param handle an {@code MPI_Comm}, or its Fortran number, which is 0 for {@code MPI_COMM_WORLD}
+         */
+        Builder communicator(long handle);
+
+        /**
+         * {@return this builder, for a program that has its own CUDA stream} An exchange waits for the work on it, and
+         * {@link Subdomain#launch} uses it.
+         *
+         * @param handle a {@code CUstream} or {@code cudaStream_t} of the GPU's primary context; 0 is the default stream
+         */
+        Builder cudaStream(long handle);
+
+        /**
          * {@return this builder, with a setting of the command line}
          *
          * @param key the flag's name without its dashes, such as {@code local-copy}
@@ -98,8 +137,30 @@ public interface Domain extends AutoCloseable {
      * @param name a name for messages, which no other field of the domain has
      * @param type what each cell holds
      * @param ghost the ghost layers around each subdomain; those on axes that the grid lacks are left out
+     * @param staggered the axes along which its points lie on the cells' faces: one for a face field, all for nodes
      */
-    Field field(String name, ElementType type, Ghost ghost);
+    Field field(String name, ElementType type, Ghost ghost, Axis... staggered);
+
+    /**
+     * {@return a new field in the program's own memory} The memory is on the domain's device, is left as it is, and must
+     * stay allocated until the domain is closed.
+     *
+     * @param name as for {@link #field}
+     * @param type what each cell holds
+     * @param ghost the ghost layers that the memory has
+     * @param memory is asked about each of this rank's subdomains, by its number
+     * @param staggered as for {@link #field}
+     */
+    Field adopt(String name, ElementType type, Ghost ghost, IntFunction<Strided> memory, Axis... staggered);
+
+    /**
+     * Says what exchanges are to put beyond some faces of a field. Call it before the field's first exchange is made.
+     *
+     * @param field the field
+     * @param boundary what to put there
+     * @param faces which, or none for all that are not periodic
+     */
+    void boundary(Field field, Boundary boundary, Face... faces);
 
     /**
      * {@return new zeroed memory on each subdomain's device, for the program's own use}
@@ -126,6 +187,40 @@ public interface Domain extends AutoCloseable {
     Exchange exchange(Stencil stencil, Field... fields);
 
     /**
+     * {@return a new exchange that fills only the nearest layers}
+     *
+     * @param stencil which ghosts it fills
+     * @param layers how many, at most those that each field has
+     * @param fields the fields, of any types
+     */
+    Exchange exchange(Stencil stencil, Ghost layers, Field... fields);
+
+    /**
+     * {@return a new exchange that goes the other way: it combines ghosts into the cells that they are copies of} Each
+     * cell takes them in an order that the split alone fixes. The ghosts keep their values, and those beyond a wall take
+     * no part. Between its start and its finish, a program may neither read nor write its fields.
+     *
+     * @param exchange one of fields that hold numbers
+     * @param combine how
+     */
+    Exchange reverse(Exchange exchange, Combine combine);
+
+    /**
+     * {@return a new global sum, minimum or maximum}
+     *
+     * @param combine which
+     */
+    Reduction reduction(Combine combine);
+
+    /**
+     * {@return a new object of the program's own for each subdomain}
+     *
+     * @param <T> its class
+     * @param factory makes a subdomain's, in the first callback that asks for it
+     */
+    <T> State<T> state(Function<Subdomain, T> factory);
+
+    /**
      * {@return a kernel for {@link Subdomain#launch}, on a domain whose device is {@link DeviceKind#CUDA}}
      *
      * @param ptx the text that {@code nvcc -ptx} writes
@@ -143,6 +238,40 @@ public interface Domain extends AutoCloseable {
      * @param step the step
      */
     void repeat(long times, Step step);
+
+    /**
+     * Repeats a step until, after one, a condition holds on every subdomain of every rank.
+     *
+     * @param condition a callback, which may read reductions and state
+     * @param limit the most steps to run
+     * @param step the step
+     * @return how many steps were run
+     */
+    long repeatUntil(Predicate<Subdomain> condition, long limit, Step step);
+
+    /**
+     * Runs one exchange as a step, and returns when the ghosts are filled.
+     *
+     * @param exchange the exchange
+     */
+    default void run(Exchange exchange) {
+        repeat(1, step().exchange(exchange));
+    }
+
+    /**
+     * Starts an exchange from the program's own loop. The rules of {@link Step#start} hold, and until it is finished the
+     * domain can only start and finish others.
+     *
+     * @param exchange the exchange
+     */
+    void start(Exchange exchange);
+
+    /**
+     * Returns when the ghosts are filled and the fields are free. It counts as a step.
+     *
+     * @param exchange one that {@link #start} has started
+     */
+    void finish(Exchange exchange);
 
     /**
      * Does what {@link #repeat} does, but leaves these steps out of the meters.
@@ -166,6 +295,16 @@ public interface Domain extends AutoCloseable {
      * @param file an array of the field's type and the grid's shape, whose last axis is x
      */
     void load(Field field, Path file);
+
+    /**
+     * Writes a field without its ghosts as one NumPy file, which {@link #load} reads on any split and number of ranks.
+     * Each rank writes its own part, so all must see the folder. If it fails, it throws {@link RefusedException} on all
+     * ranks, an earlier file is as it was, and the domain can go on.
+     *
+     * @param field the field; a staggered one has one more point on each such axis that is not periodic
+     * @param file where to
+     */
+    void save(Field field, Path file);
 
     /**
      * Stops the subdomains and frees their memory. With the settings {@code trace} or {@code linger} it first waits for

@@ -1,8 +1,10 @@
 package dev.halocline;
 
+import dev.halocline.mesh.Axis;
+import java.util.Set;
 import dev.halocline.mesh.Ghost;
 
-/** A value for each cell of the grid. Each subdomain stores its own cells and their ghosts densely, x fastest. */
+/** A value for each cell of the grid. Each subdomain stores its own cells and their ghosts with x fastest. */
 public interface Field extends Storage {
     /** {@return the name that it was declared with} */
     String name();
@@ -12,4 +14,11 @@ public interface Field extends Storage {
 
     /** {@return the ghost layers around each subdomain} */
     Ghost ghost();
+
+    /**
+     * {@return the axes along which its points lie on the cells' faces} Point {@code i} is on the low face of cell
+     * {@code i}, and belongs to that cell's owner. Each subdomain also stores the point on its high face, which an
+     * exchange fills, unless it is on a wall and so is its own.
+     */
+    Set<Axis> staggered();
 }

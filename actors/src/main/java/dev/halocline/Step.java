@@ -49,6 +49,14 @@ public interface Step {
     Step measure(Exchange exchange);
 
     /**
+     * {@return this step, then a wait until every subdomain has come this far and the results are known} Contributions
+     * then start afresh.
+     *
+     * @param reductions one or more, which travel together
+     */
+    Step reduce(Reduction... reductions);
+
+    /**
      * {@return this step, then two fields trading their memory} Exchanges follow the fields.
      *
      * @param first a field

@@ -1,5 +1,6 @@
 package dev.halocline;
 
+import java.util.List;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +15,36 @@ public interface Subdomain {
 
     /** {@return the cells that it owns} */
     Box box();
+
+    /**
+     * {@return the points of a field that it owns, which are its cells unless the field is staggered}
+     *
+     * @param field the field
+     */
+    Box box(Field field);
+
+    /**
+     * {@return the cells that are further from its sides than an exchange reaches, and so need none of its ghosts} The
+     * box may be empty.
+     *
+     * @param exchange the exchange
+     */
+    Box inner(Exchange exchange);
+
+    /**
+     * {@return the rest of its cells, as up to six boxes that do not overlap}
+     *
+     * @param exchange the exchange
+     */
+    List<Box> shell(Exchange exchange);
+
+    /**
+     * Combines a value into the next result of a reduction.
+     *
+     * @param reduction the reduction
+     * @param value the value
+     */
+    void contribute(Reduction reduction, double value);
 
     /** {@return how many steps it has completed since the domain was opened} */
     long step();
@@ -49,7 +80,8 @@ public interface Subdomain {
      * @param blocks the blocks along each axis
      * @param threads the threads of each block
      * @param arguments one for each parameter: a {@code byte}, {@code short}, {@code int}, {@code long}, {@code float}
-     *     or {@code double}; a {@link Storage}, for a pointer to the start of this subdomain's piece; or a {@link Box},
+     *     or {@code double}; a {@link Storage}, for a pointer to the start of this subdomain's piece; a
+     *     {@link Reduction}, for a pointer to its slots; or a {@link Box},
      *     for a {@code struct { int x0, y0, z0, x1, y1, z1; }}
      */
     void launch(Kernel kernel, Extent blocks, Extent threads, Object... arguments);

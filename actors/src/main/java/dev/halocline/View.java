@@ -11,7 +11,7 @@ public interface View {
     /** {@return the cells that are stored: the subdomain's box, grown by the ghosts} */
     Box box();
 
-    /** {@return the size of all the stored cells} */
+    /** {@return the size of the memory, from the first stored cell to the end of the last} */
     long bytes();
 
     /** {@return how many elements lie between a cell and the next in y} */

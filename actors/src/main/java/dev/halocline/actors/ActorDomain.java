@@ -1,5 +1,22 @@
 package dev.halocline.actors;
 
+import dev.halocline.mesh.Face;
+import java.util.Optional;
+import dev.halocline.Combine;
+import dev.halocline.mesh.Axis;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.Map;
+import dev.halocline.Strided;
+import java.util.function.Predicate;
+import dev.halocline.mesh.plan.FieldShape;
+import java.util.OptionalLong;
+import dev.halocline.State;
+import java.util.function.Function;
+import dev.halocline.Boundary;
+import dev.halocline.Reduction;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.LongAdder;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.ElementType;
@@ -28,34 +45,43 @@ import java.util.function.Supplier;
 /** A domain whose subdomains are actors. Beyond the public API, it shows the command what it chose and measured. */
 public final class ActorDomain implements Domain {
     private final Platform platform;
-    private final Declarations declarations = new Declarations();
+    private final Declarations declarations;
     private final Resources resources;
     private final Actors actors;
     private final Preparation preparation;
     private final AtomicBoolean inUse = new AtomicBoolean();
+    private final FieldFiles files;
+
+    /** The exchanges that the program's own loop has started. */
+    private StageList ownLoop;
+
+    private @Nullable DeclaredReduction vote;
     private volatile boolean closed;
 
-    private ActorDomain(Platform platform) {
+    private ActorDomain(Platform platform, OptionalLong cudaStream) {
         this.platform = platform;
         Setup setup = platform.setup();
-        resources = new Resources(
+        declarations = new Declarations(setup.decomposition().grid());
+ ownLoop = new StageList(declarations);
+resources = new Resources(
                 setup.decomposition(),
                 platform.placement(),
                 platform.placement().subdomainsOf(platform.ranks().rank()),
                 declarations,
                 platform.device(),
-                platform.meters());
-        actors = new Actors(
+                platform.meters(), cudaStream.stream().mapToObj(platform.device()::adoptStream).findAny());
+ actors = new Actors(
                 resources,
-                platform.transport(),
+                platform.transport(), platform.ranks(),
                 setup.ranks().get(platform.ranks().rank()).threads(),
                 platform.execution().timeout());
         preparation = new Preparation(resources, actors, platform);
+ files = new FieldFiles(setup.decomposition().grid(), platform.device(), platform.ranks(), actors::run);
     }
 
     public static ActorDomain open(DomainRequest request) {
         try {
-            return new ActorDomain(Platform.open(request));
+            return new ActorDomain(Platform.open(request), request.embedding().cudaStream());
         } catch (TransportException | DeviceException e) {
             throw new JobFailedException(String.valueOf(e.getMessage()), e);
         }
@@ -105,8 +131,24 @@ public final class ActorDomain implements Domain {
     }
 
     @Override
-    public Field field(String name, ElementType type, Ghost ghost) {
-        return get(() -> declarations.field(name, type, ghost.on(grid())));
+    public Field field(String name, ElementType type, Ghost ghost, Axis... staggered) {
+        return get(() -> declarations.field(name, type, DeclaredField.shape(grid(), type, ghost, staggered), Map.of()));
+    }
+
+    @Override
+    public Field adopt(String name, ElementType type, Ghost ghost, IntFunction<Strided> memory, Axis... staggered) {
+        return get(() -> {
+            ownLoop.requireNoneInFlight();
+            platform.device().attachThread();
+            FieldShape dense = DeclaredField.shape(grid(), type, ghost, staggered);
+            Adoption adoption = platform.ranks().together("adopting " + name, () -> Adoption.of(name, dense, memory, resources));
+            return declarations.field(name, type, dense.withLayouts(adoption.layouts()), Map.copyOf(adoption.addresses()));
+        });
+    }
+
+    @Override
+    public void boundary(Field field, Boundary boundary, Face... faces) {
+        use(() -> declarations.boundary(field, boundary, faces));
     }
 
     @Override
@@ -116,8 +158,21 @@ public final class ActorDomain implements Domain {
 
     @Override
     public Exchange exchange(Stencil stencil, Field... fields) {
-        return get(() -> declarations.exchange(stencil, fields));
+        return get(() -> declarations.exchange(stencil, Optional.empty(), fields)); }
+
+    @Override
+    public Exchange exchange(Stencil stencil, Ghost layers, Field... fields) {
+        return get(() -> declarations.exchange(stencil, Optional.of(layers.on(grid())), fields));
     }
+
+    @Override
+    public Exchange reverse(Exchange exchange, Combine combine) { return get(() -> declarations.reverse(exchange, combine)); }
+
+    @Override
+    public Reduction reduction(Combine combine) { return get(() -> declarations.reduction(combine)); }
+
+    @Override
+    public <T> State<T> state(Function<Subdomain, T> factory) { return get(() -> new DeclaredState<>(declarations, Objects.requireNonNull(factory))); }
 
     @Override
     public Kernel kernel(String ptx, String name) {
@@ -134,50 +189,95 @@ public final class ActorDomain implements Domain {
 
     @Override
     public void repeat(long times, Step step) {
-        repeat(times, step, false);
+        use(() -> runSteps(StageList.whole(declarations, step).repeated(times), false));
     }
 
     @Override
     public void warmUp(long times, Step step) {
-        repeat(times, step, true);
+        use(() -> runSteps(StageList.whole(declarations, step).repeated(times), true));
     }
 
-    private void repeat(long times, Step step, boolean warmingUp) {
-        use(() -> {
-            Program program = StageList.program(declarations, step, times);
-            preparation.catchUp();
-            platform.publication().onSteps(warmingUp);
-            actors.run(program);
+    @Override
+    public long repeatUntil(Predicate<Subdomain> condition, long limit, Step step) {
+        return get(() -> {
+            if (vote == null) {
+                vote = declarations.reduction(Combine.MIN);
+            }
+            LongAdder votes = new LongAdder();
+            Predicate<Subdomain> counted = subdomain -> {
+                votes.increment();
+                return condition.test(subdomain);
+            };
+            runSteps(StageList.whole(declarations, step).until(counted, vote).repeated(limit), false);
+            return votes.sum() / resources.subdomains().size();
         });
+    }
+
+    @Override
+    public void start(Exchange exchange) {
+        use(() -> {
+            StageList next = ownLoop.start(exchange);
+            if (preparation.isBehind()) {
+                prepare();
+            }
+            runAlone(next);
+        });
+    }
+
+    @Override
+    public void finish(Exchange exchange) {
+        use(() -> runAlone(ownLoop.finish(exchange)));
+    }
+
+    private void runAlone(StageList stage) {
+        platform.publication().onSteps(false);
+        actors.run(stage.alone());
+        ownLoop = stage.continued();
+    }
+
+    private void runSteps(Program program, boolean warmingUp) {
+        prepare();
+        platform.publication().onSteps(warmingUp);
+        actors.run(program);
     }
 
     @Override
     public void forEach(Consumer<Subdomain> action) {
-        use(() -> run(Program.once(action)));
+        use(() -> {
+            prepare();
+            actors.run(Program.once(action));
+        });
     }
 
     @Override
     public void load(Field field, Path file) {
-        use(() -> {
-            DeclaredField target = declarations.own(field);
-            preparation.catchUp();
-            // Each rank reads the file for itself, and may find another there, or none.
-            try (NpyReader array =
-                    platform.ranks().together("opening " + file, () -> FieldLoader.open(file, target, grid()))) {
-                run(Program.once(new FieldLoader(array, target, platform.device())::load));
-            }
-        });
+        use(() -> files.load(prepared(field), file));
     }
 
-    private void run(Program program) {
+    @Override
+    public void save(Field field, Path file) {
+        use(() -> files.save(prepared(field), file));
+    }
+
+    private DeclaredField prepared(Field field) {
+        DeclaredField own = declarations.own(field);
+        prepare();
+        return own;
+    }
+
+    private void prepare() {
+        ownLoop.requireNoneInFlight();
         preparation.catchUp();
-        actors.run(program);
     }
 
     @Override
     public void close() {
         if (!closed) {
             use(() -> {
+                if (ownLoop.inFlight().isPresent()) {
+                    actors.onEscaped(new RefusedException("The domain was closed with an exchange in flight."));
+                    platform.ranks().markFailed();
+                }
                 closed = true;
                 boolean failed = actors.hasFailed();
                 platform.close(actors.stop(), failed);

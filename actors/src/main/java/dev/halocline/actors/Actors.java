@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.transport.Ranks;
 import akka.actor.BootstrapSetup;
 import akka.actor.typed.ActorSystem;
 import com.typesafe.config.Config;
@@ -28,16 +29,18 @@ final class Actors {
 
     private final Watchdog watchdog;
     private final Workers workers;
+ private final Reducer reducer;
     private final ActorSystem<Supervisor.Command> system;
     private final CountDownLatch terminated = new CountDownLatch(1);
 
-    Actors(Resources resources, Transport transport, int threads, Optional<Duration> timeout) {
+    Actors(Resources resources, Transport transport, Ranks ranks, int threads, Optional<Duration> timeout) {
         watchdog = new Watchdog(resources, timeout);
-        workers = new Workers(threads, resources.device()::attachThread, this::onEscaped);
+        reducer = new Reducer(resources, ranks);
+workers = new Workers(threads, resources.device()::attachThread, this::onEscaped);
         BootstrapSetup setup = BootstrapSetup.create(AKKA)
                 .withClassloader(Actors.class.getClassLoader())
                 .withDefaultExecutionContext(ExecutionContext.fromExecutor(workers));
-        system = ActorSystem.create(Supervisor.create(resources, transport, workers, watchdog), "halocline", setup);
+        system = ActorSystem.create(Supervisor.create(resources, transport, reducer, workers, watchdog), "halocline", setup);
         var _ = system.getWhenTerminated().whenComplete((_, _) -> {
             watchdog.fail(new JobFailedException("The domain's actors have stopped.", null));
             terminated.countDown();
@@ -54,7 +57,9 @@ final class Actors {
     }
 
     void run(Program program) {
-        SubdomainActor.Run run = new SubdomainActor.Run(program);
+        watchdog.check();
+ reducer.prepare(program);
+SubdomainActor.Run run = new SubdomainActor.Run(program);
         tellAll(_ -> run);
     }
 
@@ -91,7 +96,9 @@ final class Actors {
             } else {
                 terminated.await();
             }
-            return workers.stop(PATIENCE);
+            boolean ended = workers.stop(PATIENCE);
+ if (ended) { reducer.close(); }
+ return ended;
         } catch (InterruptedException _) {
             interrupted = true;
             return false;

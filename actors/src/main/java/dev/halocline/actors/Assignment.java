@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import java.util.List;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.mesh.plan.SubdomainPlan;
 
@@ -17,4 +18,4 @@ record Assignment(
         long receiveCapacity,
         PreparedTable pack,
         PreparedTable unpack,
-        PreparedTable localCopy) {}
+        PreparedTable localCopy, List<Walls.Pass> walls) {}

@@ -50,7 +50,8 @@ final class BufferedRoute implements Route {
         packing = lane.stopwatch(device, Phase.PACK);
         incoming = new IncomingHalos(
                 lane.stopwatch(device, Phase.UNPACK), stream, assignment.unpack(), unpackSlots, neighbours.length);
-        progress = wiring.progress();
+        if (assignment.exchange().reverse().isPresent()) { incoming.copyOnlyAllAtOnce(); }
+progress = wiring.progress();
         exchange = assignment.exchange().index();
         port = assignment.port();
         this.lane = lane;

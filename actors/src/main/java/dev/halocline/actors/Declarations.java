@@ -1,5 +1,14 @@
 package dev.halocline.actors;
 
+import dev.halocline.Boundary;
+import dev.halocline.mesh.plan.FieldShape;
+import dev.halocline.mesh.Face;
+import dev.halocline.Combine;
+import dev.halocline.Reduction;
+import dev.halocline.mesh.Grid;
+import java.util.Optional;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
 import dev.halocline.ElementType;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
@@ -25,15 +34,28 @@ final class Declarations {
     private final List<DeclaredExchange> exchanges = new ArrayList<>();
     private final Set<Object> own = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    DeclaredField field(String name, ElementType type, Ghost ghost) {
+    private final List<DeclaredReduction> reductions = new ArrayList<>();
+    private final Boundaries boundaries;
+
+    Declarations(Grid grid) { boundaries = new Boundaries(grid); }
+
+    DeclaredField field(String name, ElementType type, FieldShape shape, Map<Box, Long> addresses) {
         if (storage.stream()
                 .anyMatch(each -> each instanceof Field field && field.name().equals(name))) {
             throw new RefusedException("The domain has a field named %s already. Use another name.".formatted(name));
         }
-        return add(
-                storage,
-                new DeclaredField(storage.size(), Objects.requireNonNull(name), Objects.requireNonNull(type), ghost));
+        return add(storage, new DeclaredField(storage.size(), Objects.requireNonNull(name), type, shape, addresses));
     }
+
+    void boundary(Field field, Boundary boundary, Face... faces) {
+        DeclaredField walled = own(field);
+        if (exchanges.stream().anyMatch(exchange -> exchange.members().contains(walled))) {
+            throw new RefusedException("An exchange of %s has been made already. Set its boundaries before that, and use a custom one if it is to change.".formatted(field));
+        }
+        boundaries.set(walled, boundary, faces);
+    }
+
+    Boundaries boundaries() { return boundaries; }
 
     DeclaredStorage scratch(long bytes) {
         if (bytes < 1) {
@@ -42,13 +64,35 @@ final class Declarations {
         return add(storage, new DeclaredStorage.Scratch(storage.size(), bytes));
     }
 
-    DeclaredExchange exchange(Stencil stencil, Field... fields) {
+    DeclaredExchange exchange(Stencil stencil, Optional<Ghost> layers, Field... fields) {
         List<DeclaredField> members = Arrays.stream(fields).map(this::own).toList();
         if (members.isEmpty() || Set.copyOf(members).size() < members.size()) {
             throw new RefusedException("An exchange cannot be made of the fields %s. Give it one or more, each once."
                     .formatted(members.stream().map(Field::name).toList()));
         }
-        return add(exchanges, new DeclaredExchange(exchanges.size(), Objects.requireNonNull(stencil), members));
+        List<FieldShape> shapes = members.stream().map(field -> layers.map(some -> nearest(field, some)).orElse(field.shape())).toList();
+        return add(exchanges, new DeclaredExchange(exchanges.size(), Objects.requireNonNull(stencil), members, shapes, Optional.empty()));
+    }
+
+    private static FieldShape nearest(DeclaredField field, Ghost layers) {
+        Ghost stored = field.ghost();
+        if (Axis.ALL.stream().anyMatch(axis -> layers.low().on(axis) > stored.low().on(axis) || layers.high().on(axis) > stored.high().on(axis))) {
+            throw new RefusedException("The field %s has ghosts %s, so an exchange cannot fill %s. Ask for fewer layers, or give the field more.".formatted(field.name(), stored, layers));
+        }
+        return field.shape().withLayers(layers);
+    }
+
+    DeclaredExchange reverse(Exchange exchange, Combine combine) {
+        DeclaredExchange forward = own(exchange);
+        if (forward.reverse().isPresent()) {
+            throw new RefusedException("There is no reverse of %s. Use the exchange that it was made from.".formatted(forward));
+        }
+        forward.members().forEach(field -> field.scalar("a reverse exchange"));
+        return add(exchanges, new DeclaredExchange(exchanges.size(), forward.stencil(), forward.members(), forward.shapes(), Optional.of(combine)));
+    }
+
+    DeclaredReduction reduction(Combine combine) {
+        return add(reductions, new DeclaredReduction(Objects.requireNonNull(combine)));
     }
 
     DeclaredKernel kernel(dev.halocline.gpu.Kernel loaded) {
@@ -68,19 +112,23 @@ final class Declarations {
         Map<String, String> facts = new HashMap<>();
         for (DeclaredStorage each : storage) {
             if (each instanceof DeclaredField field) {
-                facts.put("the field " + field.name(), field.type() + " with ghosts " + field.ghost());
+                facts.put("the field " + field.name(), field.describe());
+ facts.put("the boundaries of " + field.name(), boundaries.of(field).toString());
             }
         }
         for (DeclaredExchange exchange : exchanges) {
             facts.put(
                     "the fields and stencil of exchange " + (exchange.index() + 1),
-                    exchange.members().stream().map(Field::name).toList() + " "
-                            + exchange.stencil().name().toLowerCase(Locale.ROOT));
-        }
+                    exchange.describe());
+ }
+ facts.put("the reductions", reductions.toString());
         return facts;
     }
 
-    List<DeclaredStorage> storage() {
+    /** How many things have been declared. */
+ int count() { return own.size(); }
+
+List<DeclaredStorage> storage() {
         return List.copyOf(storage);
     }
 
@@ -100,7 +148,9 @@ final class Declarations {
         return (DeclaredExchange) checked(exchange);
     }
 
-    DeclaredKernel own(Kernel kernel) {
+    DeclaredReduction own(Reduction reduction) { return (DeclaredReduction) checked(reduction); }
+
+DeclaredKernel own(Kernel kernel) {
         return (DeclaredKernel) checked(kernel);
     }
 

@@ -1,19 +1,76 @@
 package dev.halocline.actors;
 
-import dev.halocline.ElementType;
-import dev.halocline.Field;
-import dev.halocline.mesh.Box;
+import static dev.halocline.ElementType.INT32;
+import static dev.halocline.ElementType.INT64;
+import static dev.halocline.ElementType.FLOAT32;
+import static dev.halocline.ElementType.FLOAT64;
 import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.plan.Arithmetic;
+import java.util.Map;
+import dev.halocline.Field;
 import dev.halocline.mesh.plan.FieldShape;
+import dev.halocline.gpu.Memory;
+import java.util.Optional;
+import dev.halocline.gpu.Device;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.Grid;
+import java.util.Collections;
+import java.util.Set;
+import dev.halocline.ElementType;
+import java.util.EnumSet;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
+/** @param addresses where the program's own memory for it is, by the cells of each subdomain; empty if it is ours */
+record DeclaredField(int index, String name, ElementType type, FieldShape shape, Map<Box, Long> addresses)
+        implements Field, DeclaredStorage {
+    private static final Map<ElementType, Arithmetic.Scalar> SCALARS = Map.of(
+            FLOAT64, Arithmetic.Scalar.F64, FLOAT32, Arithmetic.Scalar.F32, INT64, Arithmetic.Scalar.I64, INT32, Arithmetic.Scalar.I32);
 
-record DeclaredField(int index, String name, ElementType type, Ghost ghost) implements Field, DeclaredStorage {
-    FieldShape shape() {
-        return new FieldShape(type.bytes(), ghost);
+    /** The shape of a dense field. */
+    static FieldShape shape(Grid grid, ElementType type, Ghost ghost, Axis... staggered) {
+        Set<Axis> axes = EnumSet.noneOf(Axis.class);
+        for (Axis axis : staggered) {
+            if (!grid.has(axis)) {
+                throw new RefusedException("The grid %s has no %s axis to stagger along. Leave %s out.".formatted(grid, axis, axis));
+            }
+            axes.add(axis);
+        }
+        Ghost stored = ghost.on(grid);
+        return new FieldShape(type.bytes(), Optional.ofNullable(SCALARS.get(type)), stored, stored, Collections.unmodifiableSet(axes), Map.of());
+    }
+
+    /** The kind of number that it holds, or a refusal of what needs one. */
+    Arithmetic.Scalar scalar(String wanted) {
+        return shape.scalar()
+                .orElseThrow(() -> new RefusedException(
+                        "The field %s holds %s, and only one of numbers can have %s.".formatted(name, type, wanted)));
     }
 
     @Override
-    public long bytes(Box interior) {
-        return shape().layout(interior).bytes();
+    public Ghost ghost() {
+        return shape.ghost();
+    }
+
+    @Override
+    public Set<Axis> staggered() {
+        return shape.staggered();
+    }
+
+    @Override
+    public long bytesToAllocate(Box interior) {
+        return addresses.isEmpty() ? shape.layout(interior).bytes() : 0;
+    }
+
+    @Override
+    public Memory obtain(Device device, Box interior) {
+        Long own = addresses.get(interior);
+        long bytes = shape.layout(interior).bytes();
+        return own == null ? device.allocate(bytes) : device.adopt(own, bytes);
+    }
+
+    /** All that two ranks must agree on. */
+    String describe() {
+        return type + " with ghosts " + ghost() + (staggered().isEmpty() ? "" : ", staggered along " + staggered());
     }
 
     @Override

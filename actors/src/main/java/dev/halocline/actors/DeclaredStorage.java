@@ -1,5 +1,7 @@
 package dev.halocline.actors;
 
+import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.Device;
 import dev.halocline.Storage;
 import dev.halocline.mesh.Box;
 
@@ -8,12 +10,14 @@ sealed interface DeclaredStorage extends Storage permits DeclaredField, Declared
     /** Its place among the domain's storage, and in each subdomain's list of memory. */
     int index();
 
-    /** The size of the piece that belongs to the owner of {@code interior}. */
-    long bytes(Box interior);
+    /** How much new memory the owner of {@code interior} needs for its piece. */
+    long bytesToAllocate(Box interior);
+
+    default Memory obtain(Device device, Box interior) { return device.allocate(bytesToAllocate(interior)); }
 
     record Scratch(int index, long size) implements DeclaredStorage {
         @Override
-        public long bytes(Box interior) {
+        public long bytesToAllocate(Box interior) {
             return size;
         }
 

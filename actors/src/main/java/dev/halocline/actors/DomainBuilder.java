@@ -1,5 +1,11 @@
 package dev.halocline.actors;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.List;
+import java.util.Optional;
+import dev.halocline.mesh.Axis;
+import java.util.OptionalLong;
 import static java.util.stream.Collectors.joining;
 
 import dev.halocline.DeviceKind;
@@ -21,6 +27,11 @@ public final class DomainBuilder implements Domain.Builder {
     private DeviceChoice supported = DeviceChoice.AUTO;
     private MeterRegistry registry = new CompositeMeterRegistry();
 
+    private final Map<Axis, List<Integer>> cuts = new EnumMap<>(Axis.class);
+    private Optional<List<Integer>> owners = Optional.empty();
+    private OptionalLong communicator = OptionalLong.empty();
+    private OptionalLong cudaStream = OptionalLong.empty();
+
     public DomainBuilder(Grid grid) {
         this.grid = Objects.requireNonNull(grid);
     }
@@ -36,6 +47,18 @@ public final class DomainBuilder implements Domain.Builder {
                 Key.DIVIDE.key(),
                 Arrays.stream(parts).mapToObj(Integer::toString).collect(joining("x")));
     }
+
+    @Override
+    public Domain.Builder cuts(Axis axis, int... starts) { cuts.put(axis, Arrays.stream(starts).boxed().toList()); return this; }
+
+    @Override
+    public Domain.Builder owners(int... ranks) { owners = Optional.of(Arrays.stream(ranks).boxed().toList()); return this; }
+
+    @Override
+    public Domain.Builder communicator(long handle) { communicator = OptionalLong.of(handle); return this; }
+
+    @Override
+    public Domain.Builder cudaStream(long handle) { cudaStream = OptionalLong.of(handle); return this; }
 
     @Override
     public Domain.Builder set(String key, String value) {
@@ -67,7 +90,7 @@ public final class DomainBuilder implements Domain.Builder {
     @Override
     public Domain open() {
         ActorDomain domain = ActorDomain.open(new DomainRequest(
-                grid, settings.withSystemProperties(System.getProperties()), supported, registry, false));
+                grid, settings.withSystemProperties(System.getProperties()), supported, registry, false, new Embedding(Map.copyOf(cuts), owners, communicator, cudaStream)));
         if (!domain.publication().isFindable()) {
             domain.publication().narrateTo(System.err::println);
         }

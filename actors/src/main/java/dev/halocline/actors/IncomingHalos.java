@@ -21,6 +21,7 @@ final class IncomingHalos {
     private final BitSet expected = new BitSet();
     private final BitSet copying = new BitSet();
     private int missing;
+ private boolean waitsForAll;
 
     /** The caller keeps {@code slots} up to date. */
     IncomingHalos(Stopwatch stopwatch, Stream stream, PreparedTable table, long[] slots, int neighbours) {
@@ -31,7 +32,10 @@ final class IncomingHalos {
         readyWhen = new Event[neighbours];
     }
 
-    void expectAll() {
+    /** For halos that are combined with the cells, whose result would otherwise depend on who came first. */
+ void copyOnlyAllAtOnce() { waitsForAll = true; }
+
+void expectAll() {
         expected.set(0, readyWhen.length);
         missing = readyWhen.length - offered.cardinality();
     }
@@ -58,7 +62,7 @@ final class IncomingHalos {
     }
 
     boolean canCopy() {
-        return !stopwatch.isRunning() && offered.intersects(expected);
+        return !stopwatch.isRunning() && offered.intersects(expected) && !(waitsForAll && isMissingAny());
     }
 
     /** Queues the copy. Once the returned event is done, the caller must call {@link #copied}. */

@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.Reduction;
 import dev.halocline.Storage;
 import dev.halocline.gpu.Kernel;
 import dev.halocline.mesh.Box;
@@ -14,9 +15,9 @@ import java.util.function.ToLongFunction;
 final class KernelArguments {
     private KernelArguments() {}
 
-    static List<byte[]> encode(Kernel kernel, Object[] arguments, ToLongFunction<Storage> address) {
+    static List<byte[]> encode(Kernel kernel, Object[] arguments, ToLongFunction<Storage> address, ToLongFunction<Reduction> slots) {
         List<byte[]> encoded = Arrays.stream(arguments)
-                .map(argument -> encode(argument, address))
+                .map(argument -> encode(argument, address, slots))
                 .toList();
         List<Integer> sizes = encoded.stream().map(bytes -> bytes.length).toList();
         if (!sizes.equals(kernel.parameterBytes())) {
@@ -27,7 +28,7 @@ final class KernelArguments {
         return encoded;
     }
 
-    private static byte[] encode(Object argument, ToLongFunction<Storage> address) {
+    private static byte[] encode(Object argument, ToLongFunction<Storage> address, ToLongFunction<Reduction> slots) {
         ByteBuffer bytes = switch (argument) {
             case Byte value -> room(Byte.BYTES).put(value);
             case Short value -> room(Short.BYTES).putShort(value);
@@ -36,7 +37,8 @@ final class KernelArguments {
             case Float value -> room(Float.BYTES).putFloat(value);
             case Double value -> room(Double.BYTES).putDouble(value);
             case Storage storage -> room(Long.BYTES).putLong(address.applyAsLong(storage));
-            case Box(int x0, int y0, int z0, int x1, int y1, int z1) ->
+            case Reduction reduction -> room(Long.BYTES).putLong(slots.applyAsLong(reduction));
+case Box(int x0, int y0, int z0, int x1, int y1, int z1) ->
                 room(6 * Integer.BYTES)
                         .putInt(x0)
                         .putInt(y0)
@@ -46,7 +48,7 @@ final class KernelArguments {
                         .putInt(z1);
             case null, default ->
                 throw new RefusedException(
-                        "%s cannot be passed to a kernel. Pass numbers, fields, scratch memory and boxes."
+                        "%s cannot be passed to a kernel. Pass numbers, fields, scratch memory, reductions and boxes."
                                 .formatted(argument));
         };
         byte[] value = new byte[bytes.position()];

@@ -33,14 +33,25 @@ record Platform(
 
     static Platform open(DomainRequest request) {
         Execution execution = Execution.from(request.settings());
-        Ranks ranks = TransportSelection.join(request.settings(), execution);
+        Ranks ranks = TransportSelection.join(request.settings(), execution, request.embedding().communicator());
+        try {
+            return open(request, execution, ranks);
+        } catch (RefusedException e) {
+            ranks.leave();
+            throw e;
+        }
+    }
+
+    private static Platform open(DomainRequest request, Execution execution, Ranks ranks) {
+        Embedding embedding = request.embedding();
         Decomposition decomposition = ranks.together("splitting the grid", () -> {
-            Decomposition split = Split.of(request.settings(), request.grid(), ranks.size());
+            Decomposition split = embedding.split(request.settings(), request.grid(), ranks.size());
+ ranks.requireSame(embedding.facts(), "comparing cuts and owners");
             ranks.requireSame(facts(execution, split), "comparing settings");
             requireHeapFor(Math.ceilDiv(split.count(), ranks.size()));
             return split;
         });
-        Placement placement = new Placement(decomposition, ranks.size());
+        Placement placement = embedding.place(decomposition, ranks.size());
         Device[] opened = new Device[1];
         Publication publication = null;
         try {
@@ -48,6 +59,7 @@ record Platform(
                 DeviceSelection chosen =
                         DeviceSelection.open(execution.device(), request.supported(), ranks.localRank());
                 opened[0] = chosen.device();
+ embedding.cudaStream().ifPresent(chosen.device()::adoptStream);
                 ranks.requireSame(Map.of(Key.DEVICE.flag(), chosen.kind().toString()), "comparing devices");
                 return chosen;
             });
@@ -145,7 +157,7 @@ record Platform(
             publication.finish(failed);
         } finally {
             if (threadsEnded) {
-                transport.close();
+                transport.close(); ranks.leave();
                 if (!failed || ranks.size() == 1) {
                     device.close();
                 }

@@ -1,5 +1,7 @@
 package dev.halocline.actors;
 
+import dev.halocline.Combine;
+import dev.halocline.mesh.plan.Arithmetic;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.PreparedTable;
@@ -23,7 +25,8 @@ final class Preparation {
     private final boolean localCopy;
     private final SelectedTransport transport;
     private final double overallocation;
-    private int storageDone;
+    private int declarationsDone;
+private int storageDone;
     private int exchangesDone;
 
     Preparation(Resources resources, Actors actors, Platform platform) {
@@ -35,21 +38,20 @@ final class Preparation {
         overallocation = platform.execution().overallocation();
     }
 
-    /** Does nothing if nothing is new. */
+    boolean isBehind() { return resources.declarations().count() > declarationsDone; }
+
+/** Does nothing if nothing is new. */
     void catchUp() {
-        List<DeclaredStorage> storage =
-                after(storageDone, resources.declarations().storage());
-        List<DeclaredExchange> exchanges =
-                after(exchangesDone, resources.declarations().exchanges());
-        if (storage.isEmpty() && exchanges.isEmpty()) {
-            return;
-        }
+        if (!isBehind()) { return; }
+        List<DeclaredStorage> storage = after(storageDone, resources.declarations().storage());
+        List<DeclaredExchange> exchanges = after(exchangesDone, resources.declarations().exchanges());
         resources.device().attachThread();
         ranks.requireSame(resources.declarations().facts(), "comparing fields and exchanges");
         List<List<SubdomainPlan>> plans = ranks.together("planning", () -> planWithinMemory(storage, exchanges));
 
-        List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
-                .mapToObj(i -> assign(exchanges.get(i), plans.get(i)))
+        List<Walls> walls = ranks.together("planning the boundaries", () -> exchanges.stream().map(each -> new Walls(each, resources)).toList());
+List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
+                .mapToObj(i -> assign(exchanges.get(i), plans.get(i), walls.get(i).prepare()))
                 .toList();
         AtomicReferenceArray<List<SubdomainExchange>> joined =
                 new AtomicReferenceArray<>(resources.subdomains().size());
@@ -65,7 +67,8 @@ final class Preparation {
             ranks.await("allocating");
             actors.openChannel(ports);
         }
-        storageDone += storage.size();
+        declarationsDone = resources.declarations().count();
+storageDone += storage.size();
         exchangesDone += exchanges.size();
     }
 
@@ -78,7 +81,7 @@ final class Preparation {
         MemoryCheck memory = new MemoryCheck(resources, ranks);
         double fieldBytes = resources.subdomains().stream()
                 .map(resources.decomposition()::box)
-                .flatMapToDouble(box -> storage.stream().mapToDouble(each -> (double) each.bytes(box)))
+                .flatMapToDouble(box -> storage.stream().mapToDouble(each -> (double) each.bytesToAllocate(box)))
                 .sum();
         // The fields first: the plan of ones that are absurdly large would overflow.
         memory.require("The fields", fieldBytes, 0);
@@ -105,19 +108,24 @@ final class Preparation {
     private List<SubdomainPlan> plan(DeclaredExchange exchange) {
         Planner planner = new Planner(
                 resources.decomposition(),
-                exchange.members().stream().map(DeclaredField::shape).toList(),
+                exchange.shapes(),
                 exchange.stencil());
         return resources.subdomains().stream()
-                .map(subdomain -> planner.plan(subdomain, neighbour -> localCopy && resources.isHere(neighbour)))
-                .toList();
+                .map(subdomain -> exchange.reverse().map(combine -> planner.planReverse(subdomain, operation(combine))).orElseGet(() -> planner.plan(subdomain, neighbour -> localCopy && resources.isHere(neighbour)))).toList(); }
+
+    private static Arithmetic.Operation operation(Combine combine) {
+        return switch (combine) {
+            case SUM -> Arithmetic.Operation.ADD;
+            case MIN -> Arithmetic.Operation.MIN;
+            case MAX -> Arithmetic.Operation.MAX;
+        };
     }
 
     private long capacity(long bytes) {
         return Math.max(bytes, Math.round((double) bytes * overallocation));
     }
 
-    private List<Assignment> assign(DeclaredExchange exchange, List<SubdomainPlan> plans) {
-        Device device = resources.device();
+    private List<Assignment> assign(DeclaredExchange exchange, List<SubdomainPlan> plans, List<List<Walls.Pass>> walls) { Device device = resources.device();
         IdentityHashMap<CopyTable, PreparedTable> tables = new IdentityHashMap<>();
         List<Assignment> assignments = new ArrayList<>();
         for (SubdomainPlan plan : plans) {
@@ -131,7 +139,7 @@ final class Preparation {
                     capacity(plan.receiveBufferBytes()),
                     tables.computeIfAbsent(plan.pack(), device::prepare),
                     tables.computeIfAbsent(plan.unpack(), device::prepare),
-                    tables.computeIfAbsent(plan.localCopy(), device::prepare)));
+                    tables.computeIfAbsent(plan.localCopy(), device::prepare), walls.get(port)));
         }
         return assignments;
     }

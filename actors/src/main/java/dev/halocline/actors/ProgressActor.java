@@ -35,6 +35,13 @@ final class ProgressActor {
     record Watch(Event event, ActorRef<SubdomainActor.Command> subdomain, SubdomainActor.Command message)
             implements Command {}
 
+    /** A subdomain's shares of some reductions. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Offer(int port, ActorRef<SubdomainActor.Command> subdomain, List<DeclaredReduction> reductions, double[] shares) implements Command {}
+
+    /** Completes a future from outside any call to the transport, so that the caller may then use MPI itself. */
+    record Release(CompletableFuture<Void> finished) implements Command {}
+
     private enum Poll implements Command {
         INSTANCE
     }
@@ -43,6 +50,7 @@ final class ProgressActor {
     private static final int POLLS_BEFORE_YIELDING = 200;
 
     private final Transport transport;
+ private final Reducer reducer;
     private final Executor dispatcher;
     private final Watchdog watchdog;
     private final Runnable sendPoll;
@@ -51,13 +59,14 @@ final class ProgressActor {
     private boolean pollScheduled;
     private int pollsWithoutNews;
 
-    static Behavior<Command> create(Transport transport, Executor dispatcher, Watchdog watchdog) {
+    static Behavior<Command> create(Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
         return Behaviors.setup(context -> Behaviors.receiveMessage(
-                new ProgressActor(context.getSelf(), transport, dispatcher, watchdog)::receive));
+                new ProgressActor(context.getSelf(), transport, reducer, dispatcher, watchdog)::receive));
     }
 
-    private ProgressActor(ActorRef<Command> self, Transport transport, Executor dispatcher, Watchdog watchdog) {
+    private ProgressActor(ActorRef<Command> self, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
         this.transport = transport;
+ this.reducer = reducer;
         this.dispatcher = dispatcher;
         this.watchdog = watchdog;
         sendPoll = () -> self.tell(Poll.INSTANCE);
@@ -70,7 +79,9 @@ final class ProgressActor {
                 case Post post -> onPost(post);
                 case Watch watch -> onWatch(watch);
                 case Flush flush -> onFlush(flush);
-                case Open open -> onOpen(open);
+                case Offer offer -> onOffer(offer);
+ case Release release -> release.finished().complete(null);
+case Open open -> onOpen(open);
             }
             return Behaviors.same();
         } catch (Throwable e) {
@@ -100,6 +111,14 @@ final class ProgressActor {
         schedulePoll();
     }
 
+    private void onOffer(Offer offer) {
+        reducer.offer(offer.port(), offer.subdomain(), offer.reductions(), offer.shares());
+        if (reducer.poll()) {
+            pollsWithoutNews = 0;
+            schedulePoll();
+        }
+    }
+
     private void onFlush(Flush flush) {
         pollChannels();
         flush.subdomain().tell(SubdomainActor.Resume.INSTANCE);
@@ -109,6 +128,7 @@ final class ProgressActor {
     private void onPoll() {
         pollScheduled = false;
         boolean inFlight = pollChannels();
+ inFlight |= reducer.poll();
         for (int remaining = watches.size(); remaining > 0; remaining--) {
             Watch watch = watches.remove();
             if (watch.event().isDone()) {

@@ -1,5 +1,7 @@
 package dev.halocline.actors;
 
+import java.util.Optional;
+import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.Device;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.mesh.plan.Placement;
@@ -10,6 +12,7 @@ import java.util.List;
  * What all of a domain's actors share.
  *
  * @param subdomains those of this process, in ascending order
+ * @param programsStream the stream that the program has lent, if any
  */
 record Resources(
         Decomposition decomposition,
@@ -17,7 +20,7 @@ record Resources(
         List<Integer> subdomains,
         Declarations declarations,
         Device device,
-        Meters meters) {
+        Meters meters, Optional<Stream> programsStream) {
 
     /** A subdomain as messages name it, with its rank if it is on another. */
     String name(int subdomain) {

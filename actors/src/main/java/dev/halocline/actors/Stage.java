@@ -1,11 +1,12 @@
 package dev.halocline.actors;
 
+import java.util.List;
 import java.util.function.Consumer;
 
 /** One instruction of a subdomain's program. */
 sealed interface Stage {
     /** Runs code, the user's or the domain's own, that works on the subdomain's memory. */
-    record Task(Consumer<? super SubdomainMemory> action) implements Stage {}
+    record Task(Consumer<? super SubdomainAccess> action) implements Stage {}
 
     record Swap(DeclaredField first, DeclaredField second) implements Stage {}
 
@@ -20,6 +21,15 @@ sealed interface Stage {
 
     /** Waits for the kernels that the subdomain has launched. */
     record Drain() implements Stage {}
+
+    /** Offers the subdomain's shares, whose kernels are done, and waits for the results. */
+    record Reduce(List<DeclaredReduction> reductions) implements Stage {}
+
+    /** Completes a step. */
+    record CountStep() implements Stage {}
+
+    /** Makes this the last pass if a reduction's result is not zero. */
+    record StopIf(DeclaredReduction reduction) implements Stage {}
 
     /** Waits for all the process's subdomains. */
     enum Barrier implements Stage {

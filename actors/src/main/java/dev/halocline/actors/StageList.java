@@ -1,5 +1,10 @@
 package dev.halocline.actors;
 
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import dev.halocline.Reduction;
+import java.util.Arrays;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
 import dev.halocline.Step;
@@ -26,8 +31,8 @@ final class StageList implements Step {
         this.inFlight = inFlight;
     }
 
-    /** Turns a step into a program, if it is whole and of this domain. */
-    static Program program(Declarations declarations, Step step, long times) {
+    /** The step, if it is whole and of this domain. */
+    static StageList whole(Declarations declarations, Step step) {
         if (!(step instanceof StageList list) || !list.declarations.equals(declarations)) {
             throw new RefusedException("This domain did not make the step. Build it on this domain's step().");
         }
@@ -35,10 +40,39 @@ final class StageList implements Step {
             throw new RefusedException(
                     "The step starts %s and never finishes it. Add finish.".formatted(list.inFlight.getFirst()));
         }
+        return list.then(new Stage.CountStep());
+    }
+
+    Program repeated(long times) {
         if (times < 0) {
             throw new RefusedException("A step cannot be repeated %d times. Use 0 or more.".formatted(times));
         }
-        return new Program(list.stages, times, true);
+        return new Program(stages, times, true);
+    }
+
+    /** This step, and then a vote through a minimum, so that no subdomain can stop without the others. */
+    StageList until(Predicate<Subdomain> condition, DeclaredReduction vote) {
+        return then(new Stage.Task(subdomain -> subdomain.contributions().add(vote, condition.test(subdomain) ? 1 : 0)))
+                .then(new Stage.Reduce(List.of(vote)))
+                .then(new Stage.StopIf(vote));
+    }
+
+    /** A start or a finish as a program of its own, for a caller that runs the loop. */
+    Program alone() {
+        return stages.getLast() instanceof Stage.Start(DeclaredExchange started)
+                ? new Program(with(stages, new Stage.Dispatch(started)), 1, false)
+                : new Program(with(stages, new Stage.CountStep()), 1, true);
+    }
+
+    /** A step that has no stages yet, and the same exchanges in flight. */
+    StageList continued() { return new StageList(declarations, List.of(), inFlight); }
+
+    Optional<DeclaredExchange> inFlight() { return inFlight.stream().findFirst(); }
+
+void requireNoneInFlight() {
+        if (!inFlight.isEmpty()) {
+            throw new RefusedException("The domain cannot do that while %s is in flight. Call finish first.".formatted(inFlight.getFirst()));
+        }
     }
 
     @Override
@@ -58,7 +92,7 @@ final class StageList implements Step {
     }
 
     @Override
-    public Step finish(Exchange exchange) {
+    public StageList finish(Exchange exchange) {
         return finish(declarations.own(exchange), false);
     }
 
@@ -78,24 +112,29 @@ final class StageList implements Step {
         return then(new Stage.Drain())
                 .then(Stage.Barrier.START_CLOCK)
                 .start(exchange)
-                .finish(declarations.own(exchange), true)
+                .finish(declarations.own(exchange), true).then(new Stage.Drain())
                 .then(Stage.Barrier.STOP_CLOCK);
     }
 
     @Override
-    public Step swap(Field first, Field second) {
-        if (!first.type().equals(second.type()) || !first.ghost().equals(second.ghost())) {
-            throw new RefusedException(
-                    "The fields %s (%s, ghosts %s) and %s (%s, ghosts %s) cannot be swapped. Give both the same type and ghosts."
-                            .formatted(
-                                    first.name(),
-                                    first.type(),
-                                    first.ghost(),
-                                    second.name(),
-                                    second.type(),
-                                    second.ghost()));
+    public Step reduce(Reduction... reductions) {
+        List<DeclaredReduction> own = Arrays.stream(reductions).map(declarations::own).toList();
+        if (own.isEmpty() || Set.copyOf(own).size() < own.size()) {
+            throw new RefusedException("A step cannot reduce %s. Give it one or more reductions, each once.".formatted(own));
         }
+        return then(new Stage.Task(subdomain -> own.forEach(subdomain.contributions()::fetch)))
+                .then(new Stage.Drain())
+                .then(new Stage.Reduce(own));
+    }
+
+    @Override
+    public Step swap(Field first, Field second) {
         Stage.Swap swap = new Stage.Swap(declarations.own(first), declarations.own(second));
+        if (!first.type().equals(second.type()) || !swap.first().shape().equals(swap.second().shape())) {
+            throw new RefusedException(
+                    "The fields %s (%s) and %s (%s) cannot be swapped. Give both the same type and ghosts, and the same staggering, strides and alignment."
+                            .formatted(first.name(), swap.first().describe(), second.name(), swap.second().describe()));
+        }
         requireFree(swap.first(), "swap it");
         requireFree(swap.second(), "swap it");
         return then(swap);

@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import java.util.Arrays;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
@@ -21,7 +22,7 @@ final class SubdomainActor {
 
     record Run(Program program) implements Command {}
 
-    /** Ends the wait of a dispatch, a drain or a barrier. */
+    /** Ends the wait of a dispatch, a drain, a reduction or a barrier. */
     enum Resume implements Command {
         INSTANCE
     }
@@ -56,7 +57,8 @@ final class SubdomainActor {
     private final int port;
     private final Resources resources;
     private final Wiring wiring;
-    private final SubdomainMemory memory;
+    private final SubdomainAccess subdomain;
+private final SubdomainMemory memory;
     private final List<SubdomainExchange> exchanges = new ArrayList<>();
 
     private Program program = NOTHING;
@@ -77,7 +79,8 @@ final class SubdomainActor {
         this.port = port;
         this.resources = resources;
         this.wiring = wiring;
-        memory = new SubdomainMemory(resources.subdomains().get(port), resources);
+        subdomain = new SubdomainAccess(resources.subdomains().get(port), resources);
+ memory = subdomain.memory();
     }
 
     private Behavior<Command> receive(Command command) {
@@ -91,7 +94,7 @@ final class SubdomainActor {
             return Behaviors.same();
         } catch (Throwable e) { // Errors too: a user's failed assertion must reach the caller.
             String where = "Subdomain %s failed at step %d: "
-                    .formatted(resources.decomposition().name(memory.index()), memory.step());
+                    .formatted(resources.decomposition().name(subdomain.index()), subdomain.step());
             wiring.watchdog().fail(new JobFailedException(where + Watchdog.describe(e), e));
             return Behaviors.ignore();
         }
@@ -111,7 +114,8 @@ final class SubdomainActor {
         program = next;
         passes = 0;
         nextStage = 0;
-        advance();
+ memory.onProgramsTurn();
+ advance();
     }
 
     private void onResume() {
@@ -144,21 +148,19 @@ final class SubdomainActor {
                     return;
                 }
             }
-            if (program.isStep()) {
-                countStep();
-            }
+            
             if (wiring.watchdog().hasFailed()) {
                 return;
             }
         }
-        if (drain()) {
+        if (!program.drains() || drain()) {
             program = NOTHING;
             wiring.supervisor().tell(Supervisor.Finished.INSTANCE);
         }
     }
 
     private void countStep() {
-        memory.countStep();
+        subdomain.countStep();
         if (port == 0) {
             resources.meters().countCycle();
         }
@@ -167,7 +169,10 @@ final class SubdomainActor {
     /** Returns whether the next stage may follow at once. */
     private boolean perform(Stage stage) {
         switch (stage) {
-            case Stage.Task task -> memory.run(task.action());
+            case Stage.Task task -> subdomain.run(task.action());
+ case Stage.CountStep _ -> countStep();
+ case Stage.StopIf stop -> passes = stop.reduction().value() != 0 ? program.times() - 1 : passes;
+ case Stage.Reduce reduce -> { reduce(reduce.reductions()); return false; }
             case Stage.Swap swap -> memory.swap(swap.first(), swap.second());
             case Stage.Start start -> exchanges.get(start.exchange().index()).start(memory);
             case Stage.Dispatch dispatch -> {
@@ -187,11 +192,18 @@ final class SubdomainActor {
         return true;
     }
 
+    private void reduce(List<DeclaredReduction> reductions) {
+        double[] shares = new double[reductions.size()];
+        Arrays.setAll(shares, i -> subdomain.contributions().take(reductions.get(i)));
+        wiring.watchdog().waits(port, subdomain.step(), wiring.reducer());
+        wiring.progress().tell(new ProgressActor.Offer(port, self, reductions, shares));
+    }
+
     private boolean dispatch(SubdomainExchange exchange) {
         if (!exchange.needsDispatch()) {
             return true;
         }
-        wiring.watchdog().waits(port, memory.step(), exchange);
+        wiring.watchdog().waits(port, subdomain.step(), exchange);
         wiring.progress().tell(new ProgressActor.Flush(self));
         return false;
     }
@@ -200,11 +212,12 @@ final class SubdomainActor {
         if (exchange.tryFinish(betweenBarriers)) {
             finishing = null;
             wiring.watchdog().goesOn(port);
-            return true;
+ exchange.fillWalls(subdomain);
+ return true;
         }
         if (finishing == null) {
             finishing = exchange;
-            wiring.watchdog().waits(port, memory.step(), exchange);
+            wiring.watchdog().waits(port, subdomain.step(), exchange);
         }
         nextStage--;
         return false;

@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.mesh.plan.Layout;
 import akka.actor.typed.ActorRef;
 import dev.halocline.actors.SubdomainActor.Copied;
 import dev.halocline.actors.SubdomainActor.CopyWhatIsThere;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one subdomain through the turns of one exchange, on both routes. Only its actor calls it. */
-final class SubdomainExchange {
+final class SubdomainExchange implements Watchdog.Awaited {
     private final DeclaredExchange exchange;
     private final Stream stream;
     private final Meters meters;
@@ -29,6 +30,8 @@ final class SubdomainExchange {
     private final @Nullable LocalRoute local;
     private final List<Route> routes = new ArrayList<>(2);
     private final long[] fields;
+ private final List<Walls.Pass> walls;
+ private final long[] wallSlots;
     private final int messages;
     private final long sentBytes;
     private final long ghostBytes;
@@ -57,7 +60,9 @@ final class SubdomainExchange {
         buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, device, stream, lane, wiring));
         local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, lane, wiring));
         fields = new long[exchange.members().size()];
-        messages = plan.links().size();
+        walls = assignment.walls();
+ wallSlots = new long[fields.length + 1];
+messages = plan.links().size();
         sentBytes = plan.pack().bytes();
         ghostBytes = plan.unpack().bytes() + plan.localCopy().bytes();
         hasSomeoneToWaitFor =
@@ -83,7 +88,7 @@ final class SubdomainExchange {
         lane.beginTurn();
         dispatched = buffered == null;
         for (int field = 0; field < fields.length; field++) {
-            fields[field] = memory.of(exchange.members().get(field)).address();
+            fields[field] = Layout.slot(memory.of(exchange.members().get(field)).address());
         }
         // The subdomain's kernels may still be writing the fields, or reading the old ghosts.
         Event written = memory.afterKernels();
@@ -172,13 +177,30 @@ final class SubdomainExchange {
         return true;
     }
 
-    /** What holds this turn up. The watchdog asks from its own thread, once the actor has long been still. */
-    Optional<Route.Debt> debt() {
+    /** Fills the ghosts beyond the walls, once a turn has ended. It is the subdomain's own work, on its own stream. */
+    void fillWalls(SubdomainAccess subdomain) {
+        for (Walls.Pass pass : walls) {
+            if (pass.table() != null) {
+                System.arraycopy(fields, 0, wallSlots, 0, fields.length);
+                wallSlots[fields.length] = pass.constants();
+                subdomain.memory().copy(pass.table(), wallSlots);
+            }
+            pass.custom().forEach(subdomain::run);
+        }
+    }
+
+    private Optional<Route.Debt> debt() {
         return routes.stream().flatMap(route -> route.debt().stream()).max(Comparator.comparing(Route.Debt::isHalo));
     }
 
     @Override
-    public String toString() {
-        return exchange.toString();
+    public boolean lacksHalo() { return debt().map(Route.Debt::isHalo).orElse(false); }
+
+    @Override
+    public String describe(Resources resources) {
+        return debt().map(debt -> debt.isHalo()
+                        ? "the halo from its neighbour, subdomain " + resources.name(debt.neighbour())
+                        : "its neighbour, subdomain " + resources.name(debt.neighbour()) + ", to take its halo")
+                .orElse("its own halos to be sent or copied") + ", in " + exchange;
     }
 }

@@ -1,76 +1,66 @@
 package dev.halocline.actors;
 
-import dev.halocline.Field;
-import dev.halocline.Kernel;
-import dev.halocline.Storage;
-import dev.halocline.Subdomain;
-import dev.halocline.View;
-import dev.halocline.gpu.Blocks;
-import dev.halocline.gpu.Device;
-import dev.halocline.gpu.Event;
-import dev.halocline.gpu.Memory;
-import dev.halocline.gpu.Stream;
-import dev.halocline.mesh.Box;
-import dev.halocline.mesh.Extent;
-import dev.halocline.mesh.RefusedException;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
-import java.util.function.Consumer;
+import dev.halocline.gpu.PreparedTable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.Device;
 import org.jspecify.annotations.Nullable;
-
+import java.util.List;
+import dev.halocline.gpu.Event;
+import dev.halocline.mesh.Box;
+import dev.halocline.gpu.Stream;
 /** A subdomain's fields and the stream on which its program works. Only its actor touches it. */
-final class SubdomainMemory implements Subdomain {
-    private final int index;
-    private final Extent position;
+final class SubdomainMemory {
     private final Box box;
     private final Device device;
-    private final Declarations declarations;
     private final Stream stream;
+    private final boolean sharesStream;
     private final Event lastKernel;
     private final List<Memory> pieces = new ArrayList<>();
-    private long step;
+    private final BitSet firstMessage = BitSet.valueOf(new long[] {1});
     private boolean kernelsMayBeRunning;
-    private @Nullable Thread inCallback;
 
-    SubdomainMemory(int index, Resources resources) {
-        this.index = index;
-        position = resources.decomposition().position(index);
-        box = resources.decomposition().box(index);
+    SubdomainMemory(Box box, Resources resources) {
+        this.box = box;
         device = resources.device();
-        declarations = resources.declarations();
-        stream = device.stream(Stream.Priority.NORMAL);
+        stream = resources.programsStream().orElseGet(() -> device.stream(Stream.Priority.NORMAL));
+        sharesStream = resources.programsStream().isPresent();
         lastKernel = device.event();
     }
 
     void allocate(DeclaredStorage storage) {
-        pieces.add(device.allocate(storage.bytes(box)));
+        pieces.add(storage.obtain(device, box));
     }
 
     Memory of(DeclaredStorage storage) {
         return pieces.get(storage.index());
     }
 
-    Stream stream() {
-        return stream;
-    }
-
     void swap(DeclaredField first, DeclaredField second) {
         Collections.swap(pieces, first.index(), second.index());
     }
 
-    void countStep() {
-        step++;
+    /** For calls that wait for their own work. */
+    Stream stream() {
+        return stream;
     }
 
-    void run(Consumer<? super SubdomainMemory> action) {
-        inCallback = Thread.currentThread();
-        try {
-            action.accept(this);
-        } finally {
-            inCallback = null;
-        }
+    /** For work that is left running. */
+    Stream queue() {
+        kernelsMayBeRunning = device.isGpu();
+        return stream;
+    }
+
+    /** Queues the copies of a table that has one message. */
+    void copy(PreparedTable table, long[] slots) {
+        queue().copy(table, slots, firstMessage);
+    }
+
+    /** Hears that the program has had control, and may have put work of its own on its stream. */
+    void onProgramsTurn() {
+        kernelsMayBeRunning |= sharesStream;
     }
 
     /** An event that is done when the kernels launched so far are, or null if they are known to be. */
@@ -89,90 +79,5 @@ final class SubdomainMemory implements Subdomain {
         Event drained = afterKernels();
         kernelsMayBeRunning = false;
         return drained;
-    }
-
-    @Override
-    public int index() {
-        return index;
-    }
-
-    @Override
-    public Extent position() {
-        return position;
-    }
-
-    @Override
-    public Box box() {
-        return box;
-    }
-
-    @Override
-    public long step() {
-        return step;
-    }
-
-    @Override
-    public View view(Field field) {
-        Memory memory = lend(field);
-        Box stored = box.grow(field.ghost());
-        Extent size = stored.size();
-        MemorySegment host = memory.kind().hostCanRead() ? device.view(memory) : null;
-        return new FieldView(
-                declarations.own(field),
-                stored,
-                size.x(),
-                (long) size.x() * size.y(),
-                memory.address(),
-                memory.bytes(),
-                host);
-    }
-
-    @Override
-    public void read(Storage storage, MemorySegment target) {
-        if (target.isReadOnly()) {
-            throw new RefusedException(
-                    "The segment for %s is read-only. Pass one that can be written.".formatted(storage));
-        }
-        stream.download(lendToCopy(storage, target), target);
-    }
-
-    @Override
-    public void write(Storage storage, MemorySegment source) {
-        stream.upload(source, lendToCopy(storage, source));
-    }
-
-    @Override
-    public void launch(Kernel kernel, Extent blocks, Extent threads, Object... arguments) {
-        requireCallback();
-        dev.halocline.gpu.Kernel loaded = declarations.own(kernel).loaded();
-        List<byte[]> encoded = KernelArguments.encode(
-                loaded, arguments, storage -> lend(storage).address());
-        if (blocks.product() > 0) {
-            kernelsMayBeRunning = true;
-            stream.launch(loaded, new Blocks(blocks, threads), encoded);
-        }
-    }
-
-    private Memory lendToCopy(Storage storage, MemorySegment other) {
-        Memory memory = lend(storage);
-        if (other.byteSize() != memory.bytes() || !other.scope().isAlive()) {
-            throw new RefusedException(
-                    "This subdomain stores %d bytes of %s, and the segment has %d. Pass an open one of that size."
-                            .formatted(memory.bytes(), storage, other.scope().isAlive() ? other.byteSize() : 0));
-        }
-        return memory;
-    }
-
-    private Memory lend(Storage storage) {
-        requireCallback();
-        return of(declarations.own(storage));
-    }
-
-    private void requireCallback() {
-        if (!Thread.currentThread().equals(inCallback)) {
-            throw new RefusedException(
-                    "Subdomain %d was used outside its callback. Use it only during the call that it is passed to, on that thread."
-                            .formatted(index));
-        }
     }
 }

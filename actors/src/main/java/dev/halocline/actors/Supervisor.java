@@ -40,9 +40,9 @@ final class Supervisor {
     private int atBarrier;
     private long clockStarted;
 
-    static Behavior<Command> create(Resources resources, Transport transport, Executor dispatcher, Watchdog watchdog) {
+    static Behavior<Command> create(Resources resources, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
         return Behaviors.setup(context -> {
-            Supervisor supervisor = new Supervisor(context, resources, transport, dispatcher, watchdog);
+            Supervisor supervisor = new Supervisor(context, resources, transport, reducer, dispatcher, watchdog);
             return Behaviors.receive(
                     (_, command) -> supervisor.receive(command),
                     (_, signal) ->
@@ -53,20 +53,18 @@ final class Supervisor {
     private Supervisor(
             ActorContext<Command> context,
             Resources resources,
-            Transport transport,
-            Executor dispatcher,
+            Transport transport, Reducer reducer, Executor dispatcher,
             Watchdog watchdog) {
         this.resources = resources;
         this.watchdog = watchdog;
-        progress = context.spawn(ProgressActor.create(transport, dispatcher, watchdog), "progress");
+        progress = context.spawn(ProgressActor.create(transport, reducer, dispatcher, watchdog), "progress");
         context.watch(progress);
         List<Integer> numbers = resources.subdomains();
         Wiring wiring = new Wiring(
                 context.getSelf(),
                 progress,
                 number -> subdomains.get(Collections.binarySearch(numbers, number)),
-                dispatcher,
-                watchdog);
+                dispatcher, watchdog, reducer);
         for (int port = 0; port < numbers.size(); port++) {
             subdomains.add(
                     context.spawn(SubdomainActor.create(port, resources, wiring), "subdomain-" + numbers.get(port)));
@@ -94,7 +92,7 @@ final class Supervisor {
 
     private void onFinished() {
         if (--working == 0) {
-            finished.complete(null);
+            progress.tell(new ProgressActor.Release(finished));
         }
     }
 

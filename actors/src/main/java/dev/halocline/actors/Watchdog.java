@@ -26,17 +26,25 @@ import org.jspecify.annotations.Nullable;
 final class Watchdog {
     private static final long LONGEST_TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** What a subdomain can wait for. The watchdog asks from its own thread, once the actors have long been still. */
+    interface Awaited {
+        boolean lacksHalo();
+
+        /** Completes "is waiting for". */
+        String describe(Resources resources);
+    }
+
     /** One wait of one subdomain. */
     private static final class Wait {
         final int port;
         final long step;
-        final SubdomainExchange exchange;
-        long watchedNanos;
+        final Awaited cause;
+ long watchedNanos;
 
-        Wait(int port, long step, SubdomainExchange exchange) {
+        Wait(int port, long step, Awaited cause) {
             this.port = port;
             this.step = step;
-            this.exchange = exchange;
+            this.cause = cause;
         }
     }
 
@@ -55,8 +63,7 @@ final class Watchdog {
         waits = new AtomicReferenceArray<>(resources.subdomains().size());
     }
 
-    void waits(int port, long step, SubdomainExchange exchange) {
-        waits.setRelease(port, new Wait(port, step, exchange));
+    void waits(int port, long step, Awaited cause) { waits.setRelease(port, new Wait(port, step, cause));
     }
 
     void goesOn(int port) {
@@ -117,27 +124,20 @@ final class Watchdog {
             // One late subdomain soon holds up all the others. The wait at the earliest step is nearest to the cause.
             all.sort(Comparator.<Wait>comparingLong(wait -> wait.step)
                     .thenComparing(wait ->
-                            !wait.exchange.debt().map(Route.Debt::isHalo).orElse(false)));
+                            !wait.cause.lacksHalo()));
             fail(new JobFailedException(describe(all.getFirst(), limit), null));
         }
     }
 
     private String describe(Wait wait, Duration limit) {
-        String awaitedThing = wait.exchange
-                .debt()
-                .map(debt -> debt.isHalo()
-                        ? "the halo from its neighbour, subdomain " + resources.name(debt.neighbour())
-                        : "its neighbour, subdomain " + resources.name(debt.neighbour()) + ", to take its halo")
-                .orElse("its own halos to be sent or copied");
-        return "Timed out after %ss at step %d: subdomain %s is waiting for %s, in %s. If a step can take that long, raise --timeout."
+        return "Timed out after %ss at step %d: subdomain %s is waiting for %s. If a step can take that long, raise --timeout."
                 .formatted(
                         BigDecimal.valueOf(limit.toNanos(), 9)
                                 .stripTrailingZeros()
                                 .toPlainString(),
                         wait.step,
                         resources.name(resources.subdomains().get(wait.port)),
-                        awaitedThing,
-                        wait.exchange);
+                        wait.cause.describe(resources));
     }
 
     /** Our own exceptions read as advice. For any other, the class is part of the story. */

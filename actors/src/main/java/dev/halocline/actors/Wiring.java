@@ -15,4 +15,4 @@ record Wiring(
         ActorRef<ProgressActor.Command> progress,
         IntFunction<ActorRef<SubdomainActor.Command>> subdomain,
         Executor dispatcher,
-        Watchdog watchdog) {}
+        Watchdog watchdog, Watchdog.Awaited reducer) {}

@@ -1,5 +1,7 @@
 package dev.halocline.cli;
 
+import dev.halocline.Boundary;
+import picocli.CommandLine.Mixin;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.ElementType;
@@ -65,6 +67,9 @@ final class ExchangeCommand implements Runnable {
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write sub_I_J_K.npy.")
     private Path folder;
 
+ @Mixin
+ private BoundaryFlag boundaryFlag;
+
     @Override
     public void run() {
         Sources settings = SettingFlags.read(spec);
@@ -85,8 +90,10 @@ final class ExchangeCommand implements Runnable {
             type = array.type();
             halo = Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
         }
-        Map<String, String> own = new HashMap<>(halo.asSettings());
+        Boundary boundary = boundaryFlag.read(type);
+Map<String, String> own = new HashMap<>(halo.asSettings());
         own.put(Key.TYPE.key(), type.toString());
+ own.put("boundary", boundaryFlag.text());
         CommandJob.run(spec, settings, halo.grid(), own, false, (domain, out) -> {
             Decomposition split = domain.setup().decomposition();
             Set<String> names = IntStream.range(0, split.count())
@@ -97,7 +104,7 @@ final class ExchangeCommand implements Runnable {
             long others;
             try (TileFolder tiles = new TileFolder(folder)) {
                 ranks.together("making the output folder", () -> tiles.open(names, input));
-                boolean stop = Interruption.allowDuring(() -> exchange(domain, halo, type, tiles));
+                boolean stop = Interruption.allowDuring(() -> exchange(domain, halo, boundary, type, tiles));
                 // No rank publishes its files unless all have written theirs.
                 if (ranks.allGather(Boolean.toString(stop), "writing the files").contains("true")) {
                     throw new JobFailedException("Interrupted. Nothing was written.", null);
@@ -108,13 +115,15 @@ final class ExchangeCommand implements Runnable {
             out.printf(
                     "%nWrote %s of %s, with ghosts, to %s.%n", Table.count(split.count(), "subdomain"), type, folder);
             printNotes(out, settings, others);
+ boundaryFlag.printNote(out, halo.grid());
         });
     }
 
     /** Returns whether the user has asked to stop meanwhile. */
-    private boolean exchange(Domain domain, Halo halo, NpyType type, TileFolder tiles) {
+    private boolean exchange(Domain domain, Halo halo, Boundary boundary, NpyType type, TileFolder tiles) {
         Field field = domain.field("array", ElementType.opaque(type.bytes()), halo.ghost());
-        var step = domain.step().exchange(domain.exchange(halo.stencil(), field));
+        if (BoundaryFlag.hasWalls(domain.grid())) { domain.boundary(field, boundary); }
+var step = domain.step().exchange(domain.exchange(halo.stencil(), field));
         domain.load(field, input);
         domain.repeat(1, step);
         domain.forEach(subdomain -> write(domain, subdomain, field, type, tiles.draft(subdomain.position())));

@@ -31,6 +31,12 @@ public interface Device extends AutoCloseable {
     /** Host memory that the device copies to and from at full speed, zeroed and aligned to at least 16 bytes. */
     Memory allocateStaging(long bytes);
 
+    /** Takes on loan a program's own memory on this device, which is never freed here, or refuses what is not such. */
+    Memory adopt(long address, long bytes);
+
+    /** Takes on loan a program's own {@code CUstream}, or refuses. */
+    Stream adoptStream(long handle);
+
     /** Frees a whole allocation early. No queued work may still use it. */
     void free(Memory memory);
 

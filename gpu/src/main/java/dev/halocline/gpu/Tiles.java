@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
- * Cuts a table's copies into small ones, and sorts them by their place in the fields.
+ * Cuts a table's copies into small ones, and sorts them by round and then by their place in the fields.
  *
  * <p>The x faces use a few bytes of each cache line that they touch, and the east end of one row shares its line with
  * the west end of the next. In this order, the second face finds the lines that the first has just fetched.
@@ -33,13 +33,14 @@ public final class Tiles {
         }
         Function<BoxCopy, Region> scattered =
                 table.scattered() == CopyTable.Side.SOURCE ? BoxCopy::source : BoxCopy::target;
-        tiles.sort(Comparator.comparing(
-                scattered, Comparator.comparingInt(Region::slot).thenComparingLong(Region::offset)));
+        tiles.sort(Comparator.comparingInt(BoxCopy::round).thenComparing(
+ scattered, Comparator.comparingInt(Region::slot).thenComparingLong(Region::offset)));
         return tiles;
     }
 
     /** The widest access, up to 16 bytes, at which every row of a copy starts and ends on both sides. */
     public static int unit(BoxCopy copy) {
+ if (copy.arithmetic() != null) { return copy.arithmetic().scalar().bytes(); }
         long bits = 16 | copy.rowBytes();
         for (Region region : List.of(copy.source(), copy.target())) {
             bits |= region.offset()
@@ -63,7 +64,7 @@ public final class Tiles {
                             copy.target().advance(at, row, plane),
                             Math.min(width, copy.rowBytes() - at),
                             Math.min(height, copy.rows() - row),
-                            Math.min(depth, copy.planes() - plane)));
+                            Math.min(depth, copy.planes() - plane), copy.arithmetic()));
                 }
             }
         }

@@ -35,6 +35,47 @@ public record Box(int x0, int y0, int z0, int x1, int y1, int z1) {
         return new Extent(x1 - x0, y1 - y0, z1 - z0);
     }
 
+    /**
+     * {@return the first coordinate along an axis}
+     *
+     * @param axis the axis
+     */
+    public int start(Axis axis) {
+        return switch (axis) {
+            case X -> x0;
+            case Y -> y0;
+            case Z -> z0;
+        };
+    }
+
+    /**
+     * {@return one past the last coordinate along an axis}
+     *
+     * @param axis the axis
+     */
+    public int end(Axis axis) {
+        return switch (axis) {
+            case X -> x1;
+            case Y -> y1;
+            case Z -> z1;
+        };
+    }
+
+    /**
+     * {@return this box with other bounds along one axis}
+     *
+     * @param axis the axis
+     * @param start the first coordinate
+     * @param end one past the last
+     */
+    public Box with(Axis axis, int start, int end) {
+        return switch (axis) {
+            case X -> new Box(start, y0, z0, end, y1, z1);
+            case Y -> new Box(x0, start, z0, x1, end, z1);
+            case Z -> new Box(x0, y0, start, x1, y1, end);
+        };
+    }
+
     /** {@return the number of cells} */
     public long cells() {
         return size().product();

@@ -50,7 +50,8 @@ public record OutputFile(Path path) {
         }
     }
 
-    private Path draft() {
+    /** A new name beside the file, for what is to take its place. */
+ public Path draft() {
         return path.resolveSibling(".halocline-" + UUID.randomUUID());
     }
 
@@ -58,12 +59,20 @@ public record OutputFile(Path path) {
         Path draft = draft();
         try {
             try {
-                Files.move(Files.writeString(draft, text), path, StandardCopyOption.ATOMIC_MOVE);
+                replaceWith(Files.writeString(draft, text));
             } finally {
                 Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
-            throw new UncheckedIOException("Could not write %s (%s).".formatted(path, IoCause.of(e)), e);
-        }
+            throw failure(e); } }
+
+    public void replaceWith(Path draft) {
+        try {
+            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) { throw failure(e); }
+    }
+
+    private UncheckedIOException failure(IOException cause) {
+        return new UncheckedIOException("Could not write %s (%s).".formatted(path, IoCause.of(cause)), cause);
     }
 }

@@ -58,7 +58,10 @@ public final class Ranks {
         return world == null ? 0 : world.localRank();
     }
 
-    /** Says that this rank cannot go on, which ends a job of several. */
+    /** Ends a domain's use of the job. */
+ public void leave() { world().ifPresent(World::leave); }
+
+/** Says that this rank cannot go on, which ends a job of several. */
     public void markFailed() {
         if (world != null && world.size() > 1) {
             world.markFailed();

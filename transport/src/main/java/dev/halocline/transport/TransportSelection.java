@@ -1,5 +1,6 @@
 package dev.halocline.transport;
 
+import java.util.OptionalLong;
 import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
 import dev.halocline.config.MemoryChoice;
@@ -33,6 +34,19 @@ import java.util.function.Supplier;
 public record TransportSelection(TransportChoice transport, String reason, Optional<Speeds> contest) {
     private TransportSelection(TransportChoice transport, String reason) {
         this(transport, reason, Optional.empty());
+    }
+
+
+    /** As {@link #join(Sources, Execution)}, or, given a program's communicator, the job of its ranks. */
+    public static Ranks join(Sources settings, Execution execution, OptionalLong communicator) {
+        if (communicator.isEmpty()) {
+            return join(settings, execution);
+        }
+        Optional<Key> unfit = execution.transport() == TransportChoice.MOCK ? Optional.of(Key.TRANSPORT) : execution.mock().cause();
+        if (unfit.isPresent()) {
+            throw new RefusedException("%s is for the mock transport, and this program has its own communicator. Leave it out.".formatted(settings.describe(unfit.get())));
+        }
+        return Ranks.of(World.borrow(execution.mpi(), communicator.getAsLong()), execution.timeout());
     }
 
     /** Starts MPI if the job needs it, after refusing the settings that would have no effect in this job. */

@@ -39,6 +39,10 @@ final class CpuTable implements PreparedTable {
         Region target = tile.target();
         long from = slots[source.slot()] + source.offset();
         long to = slots[target.slot()] + target.offset();
+        if (tile.arithmetic() != null) {
+            CpuArithmetic.run(tile, tile.arithmetic(), from, to);
+            return;
+        }
         if (tile.rows() == 1) {
             copyRows(from, source.planeStride(), to, target.planeStride(), tile.rowBytes(), tile.planes());
             return;

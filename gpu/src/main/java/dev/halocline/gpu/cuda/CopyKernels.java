@@ -6,8 +6,8 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
-/** The two entries of copy.cu, which differ only in how many routes their parameter holds. */
-record CopyKernels(CudaKernel few, CudaKernel many) {
+/** The entries of copy.cu, which differ in how many routes their parameter holds, and in whether they compute. */
+record CopyKernels(CudaKernel few, CudaKernel many, CudaKernel computing) {
     static final int THREADS = 256;
     static final int UNITS_PER_TILE = 4 * THREADS;
     static final int ROUTE_BYTES = 2 * Long.BYTES;
@@ -21,7 +21,7 @@ record CopyKernels(CudaKernel few, CudaKernel many) {
     }
 
     static CopyKernels in(CudaModule module) {
-        return new CopyKernels(module.kernel("copy_few_routes"), module.kernel("copy_many_routes"));
+        return new CopyKernels(module.kernel("copy_few_routes"), module.kernel("copy_many_routes"), module.kernel("copy_and_compute"));
     }
 
     int maxRoutes() {

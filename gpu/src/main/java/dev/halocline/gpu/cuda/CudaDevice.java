@@ -114,6 +114,12 @@ public final class CudaDevice implements Device {
     }
 
     @Override
+    public Memory adopt(long address, long bytes) { return Loans.memory(address, bytes, gpu); }
+
+    @Override
+    public Stream adoptStream(long handle) { return Loans.stream(handle); }
+
+    @Override
     public void free(Memory memory) {
         check(release(memory), "freeing memory");
     }

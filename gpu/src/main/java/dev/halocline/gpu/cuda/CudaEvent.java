@@ -10,7 +10,7 @@ sealed interface CudaEvent extends Event {
 
     @Override
     default boolean isDone() {
-        return Driver.isDone(JCudaDriver.cuEventQuery(handle()));
+        return Driver.isDone(JCudaDriver::cuEventQuery, handle());
     }
 
     record Plain(CUevent handle) implements CudaEvent {}

@@ -127,6 +127,6 @@ record CudaStream(CUstream handle) implements Stream {
 
     @Override
     public boolean isIdle() {
-        return Driver.isDone(JCudaDriver.cuStreamQuery(handle));
+        return Driver.isDone(JCudaDriver::cuStreamQuery, handle);
     }
 }

@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cuda;
 
+import dev.halocline.mesh.plan.Arithmetic;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halocline.gpu.Blocks;
@@ -24,7 +25,7 @@ import java.util.function.Function;
 /**
  * A table as tiles in device memory, one for each block of the copy kernel. Addresses travel in the launch's
  * parameters, as one route per message and pair of slots, so swapping fields or choosing messages uploads nothing.
- * One launch serves a table, unless it has more routes than CUDA's parameters hold.
+ * One launch serves a table, unless it has several rounds, or more routes than CUDA's parameters hold.
  */
 final class CudaTable implements PreparedTable {
     /** The size of copy.cu's Tile. */
@@ -44,12 +45,13 @@ final class CudaTable implements PreparedTable {
         while (next < tiles.size()) {
             int first = next;
             Map<Route, Integer> routes = new LinkedHashMap<>();
-            while (next < tiles.size()
+            while (next < tiles.size() && tiles.get(next).round() == tiles.get(first).round()
                     && (routes.size() < kernels.maxRoutes() || routes.containsKey(route(tiles.get(next))))) {
                 routes.putIfAbsent(route(tiles.get(next++)), routes.size());
             }
-            launches.add(new Launch(
-                    kernels.holding(routes.size()),
+            boolean computes = tiles.subList(first, next).stream().anyMatch(tile -> tile.arithmetic() != null);
+ launches.add(new Launch(
+                    computes ? kernels.computing() : kernels.holding(routes.size()),
                     new Blocks(new Extent(next - first, 1, 1), new Extent(CopyKernels.THREADS, 1, 1)),
                     upload.apply(encode(tiles.subList(first, next), routes)).address(),
                     List.copyOf(routes.keySet())));
@@ -60,6 +62,7 @@ final class CudaTable implements PreparedTable {
         return new Route(tile.message(), tile.source().slot(), tile.target().slot());
     }
 
+    @SuppressWarnings("EnumOrdinal") // The kernel knows them by their order.
     private static MemorySegment encode(List<BoxCopy> tiles, Map<Route, Integer> routes) {
         ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(tiles.size(), TILE_BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN);
@@ -68,11 +71,14 @@ final class CudaTable implements PreparedTable {
                 bytes.putLong(region.offset()).putLong(region.rowStride()).putLong(region.planeStride());
             }
             int unit = Tiles.unit(tile);
+ Arithmetic arithmetic = tile.arithmetic();
             bytes.putShort((short) (tile.rowBytes() / unit))
                     .putShort((short) tile.rows())
                     .putShort((short) (tile.bytes() / unit))
                     .putShort((short) unit)
-                    .putLong(Objects.requireNonNull(routes.get(route(tile))));
+                    .putInt(Objects.requireNonNull(routes.get(route(tile))))
+.putShort((short) (arithmetic == null ? -1 : arithmetic.operation().ordinal()))
+.putShort((short) (arithmetic == null ? 0 : arithmetic.scalar().ordinal()));
         }
         return MemorySegment.ofArray(bytes.array());
     }

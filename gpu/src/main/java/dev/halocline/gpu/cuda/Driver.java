@@ -1,5 +1,7 @@
 package dev.halocline.gpu.cuda;
 
+import jcuda.CudaException;
+import java.util.function.ToIntFunction;
 import dev.halocline.gpu.DeviceException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -32,8 +34,8 @@ final class Driver {
         } catch (IllegalArgumentException e) {
             throw new DeviceException("the NVIDIA driver is not installed", e);
         }
-        // With exceptions on, JCuda would also throw for an event that is merely not done yet.
-        load(() -> JCudaDriver.setExceptionsEnabled(false));
+        // A program that uses JCuda itself keeps its own choice of whether errors are thrown.
+load(() -> JCudaDriver.cuDriverGetVersion(new int[1]));
         check(JCudaDriver.cuInit(0), "starting the driver");
         if (version() < OLDEST_VERSION) {
             throw new DeviceException(
@@ -89,8 +91,18 @@ final class Driver {
         }
     }
 
-    /** Reads the answer to a query, which may also report the failure of any earlier work. */
-    static boolean isDone(int result) {
+    /** Makes a query, which may also report the failure of any earlier work. */
+    static <T> boolean isDone(ToIntFunction<T> query, T subject) {
+        int result;
+        try {
+            result = query.applyAsInt(subject);
+        } catch (CudaException e) {
+            // A program has turned JCuda's exceptions on, and they fire for work that is merely not done yet.
+            if (CUresult.stringFor(CUresult.CUDA_ERROR_NOT_READY).equals(e.getMessage())) {
+                return false;
+            }
+            throw e;
+        }
         if (result == CUresult.CUDA_ERROR_NOT_READY) {
             return false;
         }

@@ -12,7 +12,9 @@ struct Region {
 struct alignas(16) Tile {
   Region source, target;
   unsigned short rowUnits, rows, units, unitBytes;
-  long long route;
+  int route;
+  // Ordinals of Arithmetic's enums. A plain copy has the operation -1.
+  short operation, scalar;
 };
 static_assert(sizeof(Tile) == 64, "CudaTable writes 64 bytes for each tile");
 
@@ -30,8 +32,42 @@ struct Routes {
 // n / d, given 1 / d. For numbers as small as a tile's this is exact, at a tenth of the instructions.
 __device__ inline int quotient(int n, float reciprocal) { return (int)((n + 0.5f) * reciprocal); }
 
-template <typename Unit>
-__device__ inline void copyUnits(const Tile& tile, Route route) {
+struct Store {
+  template <typename Unit>
+  __device__ void operator()(Unit* target, Unit value) const { *target = value; }
+};
+
+enum Operation { NEGATE, ADD, MIN, MAX };
+
+// As in Java: NaN spreads, -0 is less than 0, and integers wrap.
+struct Compute {
+  int operation;
+
+  template <typename Number>
+  __device__ void operator()(Number* target, Number value) const {
+    *target = operation == NEGATE ? negate(value) : operation == ADD ? add(*target, value) : pick(*target, value);
+  }
+
+  template <typename Number>
+  __device__ Number pick(Number a, Number b) const {
+    if (a != a || b != b) return a != a ? a : b;
+    const bool aIsLess = a < b || (a == b && signbit((double)a));
+    return aIsLess == (operation == MIN) ? a : b;
+  }
+
+  template <typename Real>
+  __device__ static Real add(Real a, Real b) { return a + b; }
+  __device__ static int add(int a, int b) { return (unsigned)a + b; }
+  __device__ static long long add(long long a, long long b) { return (unsigned long long)a + b; }
+
+  template <typename Real>
+  __device__ static Real negate(Real a) { return -a; }
+  __device__ static int negate(int a) { return 0u - a; }
+  __device__ static long long negate(long long a) { return 0ull - a; }
+};
+
+template <typename Unit, typename Write = Store>
+__device__ inline void copyUnits(const Tile& tile, Route route, Write write = Write()) {
   const float perRow = __fdividef(1.0f, tile.rowUnits);
   const float perPlane = __fdividef(1.0f, tile.rows);
   Unit value[UNITS_PER_THREAD];
@@ -53,15 +89,25 @@ __device__ inline void copyUnits(const Tile& tile, Route route) {
   }
 #pragma unroll
   for (int i = 0; i < UNITS_PER_THREAD; i++) {
-    if (threadIdx.x + i * THREADS < tile.units) *(Unit*)(route.target + to[i]) = value[i];
+    if (threadIdx.x + i * THREADS < tile.units) write((Unit*)(route.target + to[i]), value[i]);
   }
 }
 
-template <int N>
+template <bool COMPUTES, int N>
 __device__ inline void copyTile(const Tile* __restrict__ tiles, const Routes<N>& routes) {
   const Tile tile = tiles[blockIdx.x];
   const Route route = routes.route[tile.route];
   if (route.source == nullptr) return;
+  if (COMPUTES && tile.operation >= 0) {
+    const Compute compute{tile.operation};
+    switch (tile.scalar) {
+      case 0: copyUnits<double>(tile, route, compute); break;
+      case 1: copyUnits<float>(tile, route, compute); break;
+      case 2: copyUnits<long long>(tile, route, compute); break;
+      default: copyUnits<int>(tile, route, compute);
+    }
+    return;
+  }
   switch (tile.unitBytes) {
     case 16: copyUnits<uint4>(tile, route); break;
     case 8: copyUnits<unsigned long long>(tile, route); break;
@@ -72,10 +118,15 @@ __device__ inline void copyTile(const Tile* __restrict__ tiles, const Routes<N>&
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS) copy_few_routes(const Tile* __restrict__ tiles, const Routes<32> routes) {
-  copyTile(tiles, routes);
+  copyTile<false>(tiles, routes);
 }
 
 // As many routes as fit CUDA's 4 KiB of parameters.
 extern "C" __global__ void __launch_bounds__(THREADS) copy_many_routes(const Tile* __restrict__ tiles, const Routes<255> routes) {
-  copyTile(tiles, routes);
+  copyTile<false>(tiles, routes);
+}
+
+// An entry of its own, so that plain copies do not pay for its registers.
+extern "C" __global__ void __launch_bounds__(THREADS) copy_and_compute(const Tile* __restrict__ tiles, const Routes<255> routes) {
+  copyTile<true>(tiles, routes);
 }

@@ -1,7 +1,18 @@
 package dev.halocline.mesh.plan;
 
-/** A copy of {@code planes} planes of {@code rows} rows of {@code rowBytes} bytes, as part of one message. */
-public record BoxCopy(int message, Region source, Region target, long rowBytes, int rows, int planes) {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A copy of {@code planes} planes of {@code rows} rows of {@code rowBytes} bytes, as part of one message.
+ *
+ * @param arithmetic null for a copy bit for bit
+ */
+public record BoxCopy(
+        int message, Region source, Region target, long rowBytes, int rows, int planes, @Nullable Arithmetic arithmetic) {
+    public BoxCopy(int message, Region source, Region target, long rowBytes, int rows, int planes) {
+        this(message, source, target, rowBytes, rows, planes, null);
+    }
+
     /** A copy from the start of one slot to the start of another. */
     public static BoxCopy contiguous(int message, int sourceSlot, int targetSlot, long bytes) {
         return new BoxCopy(message, new Region(sourceSlot, 0, 0, 0), new Region(targetSlot, 0, 0, 0), bytes, 1, 1);
@@ -9,5 +20,13 @@ public record BoxCopy(int message, Region source, Region target, long rowBytes, 
 
     public long bytes() {
         return rowBytes * rows * planes;
+    }
+
+    public int round() {
+        return arithmetic == null ? 0 : arithmetic.round();
+    }
+
+    BoxCopy with(Arithmetic other) {
+        return new BoxCopy(message, source, target, rowBytes, rows, planes, other);
     }
 }

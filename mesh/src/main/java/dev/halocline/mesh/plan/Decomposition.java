@@ -1,5 +1,7 @@
 package dev.halocline.mesh.plan;
 
+import java.util.List;
+import java.util.Map;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
@@ -14,9 +16,14 @@ import java.util.stream.Stream;
  * A grid cut into subdomains, which are numbered with x fastest.
  *
  * <p>A refusal's message starts with the refused value, so that a caller can put the setting's name before it.
+ *
+ * @param starts the first cell of each part, on the axes that are not cut evenly
  */
-public record Decomposition(Grid grid, Extent parts) {
+public record Decomposition(Grid grid, Extent parts, Map<Axis, List<Integer>> starts) {
     public static final int MAX_SUBDOMAINS = 1 << 20;
+
+    /** Even parts. */
+    public Decomposition(Grid grid, Extent parts) { this(grid, parts, Map.of()); }
 
     public Decomposition {
         for (Axis axis : Axis.ALL) {
@@ -37,6 +44,17 @@ public record Decomposition(Grid grid, Extent parts) {
             throw new RefusedException("%s makes %d subdomains. Use at most %d."
                     .formatted(parts.toString(grid.axes()), parts.product(), MAX_SUBDOMAINS));
         }
+    }
+
+    /** The split at a program's own places. An axis that is left out is not cut. */
+    public static Decomposition cutAt(Grid grid, Map<Axis, List<Integer>> starts) {
+        starts.forEach((axis, cells) -> {
+            boolean rises = IntStream.range(1, cells.size()).allMatch(part -> cells.get(part - 1) < cells.get(part));
+            if (cells.isEmpty() || cells.getFirst() != 0 || !rises || cells.getLast() >= grid.size().on(axis)) {
+                throw new RefusedException("%s cannot be the first cells of the subdomains along %s. Start at 0, and rise to at most %d.".formatted(cells, axis, grid.size().on(axis) - 1));
+            }
+        });
+        return new Decomposition(grid, Extent.of(axis -> starts.getOrDefault(axis, List.of(0)).size()), Map.copyOf(starts));
     }
 
     /** The split into exactly {@code subdomains} parts that has the least surface between them. */
@@ -130,6 +148,6 @@ public record Decomposition(Grid grid, Extent parts) {
     }
 
     Cuts cuts(Axis axis) {
-        return new Cuts(grid.size().on(axis), parts.on(axis));
+        return new Cuts(grid.size().on(axis), parts.on(axis), starts.getOrDefault(axis, List.of()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.halocline.mesh.plan;
 
+import dev.halocline.mesh.plan.AxisSources.Role;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
@@ -28,28 +29,28 @@ final class GhostSources {
     private final AxisSources y;
     private final AxisSources z;
 
-    GhostSources(Decomposition decomposition, Ghost ghost, Stencil stencil) {
+    GhostSources(Decomposition decomposition, FieldShape field, Stencil stencil) {
         this.decomposition = decomposition;
         this.stencil = stencil;
-        x = along(Axis.X, decomposition, ghost);
-        y = along(Axis.Y, decomposition, ghost);
-        z = along(Axis.Z, decomposition, ghost);
+        x = along(Axis.X, decomposition, field);
+        y = along(Axis.Y, decomposition, field);
+        z = along(Axis.Z, decomposition, field);
         Extent parts = decomposition.parts();
         long boxes = new Extent(x.spanCount(parts.x() / 2), y.spanCount(parts.y() / 2), z.spanCount(parts.z() / 2))
                 .product();
         if (boxes > MAX_BOXES) {
             throw new RefusedException(
                     "A ghost width of %s reaches %d subdomains or periodic images of them, and the limit is %d. Use narrower ghosts or larger subdomains."
-                            .formatted(ghost, boxes, MAX_BOXES));
+                            .formatted(field.layers(), boxes, MAX_BOXES));
         }
     }
 
-    private static AxisSources along(Axis axis, Decomposition decomposition, Ghost ghost) {
+    private static AxisSources along(Axis axis, Decomposition decomposition, FieldShape field) {
         return new AxisSources(
                 decomposition.cuts(axis),
                 decomposition.grid().isPeriodic(axis),
-                ghost.low().on(axis),
-                ghost.high().on(axis));
+                field.layers().low().on(axis),
+                field.layers().high().on(axis), field.staggered().contains(axis));
     }
 
     /** Names every subdomain that may share cells with this one, in either direction. */
@@ -76,8 +77,7 @@ final class GhostSources {
         for (Span k : z.spans(to.z(), from.z())) {
             for (Span j : alongY) {
                 for (Span i : alongX) {
-                    int axesCrossed = (i.ghost() ? 1 : 0) + (j.ghost() ? 1 : 0) + (k.ghost() ? 1 : 0);
-                    if (axesCrossed == 1 || (axesCrossed > 1 && stencil == Stencil.BOX)) {
+                    if (count(Role.OWN, i, j, k) < 3 && (stencil == Stencil.BOX || count(Role.GHOST, i, j, k) <= 1)) {
                         patches.add(new Patch(
                                 box(i.source(), j.source(), k.source(), i, j, k),
                                 box(i.target(), j.target(), k.target(), i, j, k)));
@@ -86,6 +86,10 @@ final class GhostSources {
             }
         }
         return patches;
+    }
+
+    private static int count(Role role, Span i, Span j, Span k) {
+        return (i.role() == role ? 1 : 0) + (j.role() == role ? 1 : 0) + (k.role() == role ? 1 : 0);
     }
 
     private static Box box(int x0, int y0, int z0, Span i, Span j, Span k) {

@@ -1,5 +1,8 @@
 package dev.halocline.mesh.plan;
 
+import dev.halocline.mesh.RefusedException;
+import static java.util.stream.Collectors.toSet;
+import java.util.Set;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Extent;
 import java.math.BigInteger;
@@ -10,7 +13,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Which rank has which subdomains. Their counts differ by at most one, and each rank's lie together, in a box where the
+ * Which rank has which subdomains. Unless a program says, their counts differ by at most one, and each rank's lie together, in a box where the
  * numbers allow: the subdomains are cut across their longest side, again and again.
  */
 public final class Placement {
@@ -27,6 +30,16 @@ public final class Placement {
         shares = new Cuts(decomposition.count(), ranks);
         rankOf = new int[decomposition.count()];
         place(new ArrayList<>(IntStream.range(0, rankOf.length).boxed().toList()), 0, ranks);
+    }
+
+    /** A program's own choice: the rank of each subdomain. */
+    public Placement(Decomposition decomposition, int ranks, List<Integer> owners) {
+        if (owners.size() != decomposition.count() || !Set.copyOf(owners).equals(IntStream.range(0, ranks).boxed().collect(toSet()))) {
+            throw new RefusedException("%s cannot be the owners of %d subdomains. Give a rank from 0 to %d for each, and each rank at least one.".formatted(owners, decomposition.count(), ranks - 1));
+        }
+        this.decomposition = decomposition;
+        shares = new Cuts(decomposition.count(), ranks);
+        rankOf = owners.stream().mapToInt(Integer::intValue).toArray();
     }
 
     public int rankOf(int subdomain) {

@@ -1,5 +1,9 @@
 package dev.halocline.mesh.plan;
 
+import java.util.Set;
+import dev.halocline.mesh.plan.Arithmetic.Scalar;
+import dev.halocline.mesh.plan.Arithmetic.Operation;
+import java.util.function.BiFunction;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.Ghost;
@@ -20,13 +24,11 @@ import java.util.stream.IntStream;
 
 /** Plans one exchange, a subdomain at a time, in time that does not depend on their number. For one thread. */
 public final class Planner {
-    /** Each message starts at a multiple of this in its buffer, which is the widest access that a device makes. */
-    private static final int MESSAGE_ALIGNMENT = 16;
-
     private final Decomposition decomposition;
     private final List<FieldShape> fields;
     private final List<Integer> messageOrder;
-    private final Map<Ghost, GhostSources> sources = new HashMap<>();
+    private final List<GhostSources> sources;
+ private final Set<GhostSources> distinctSources;
     private final Map<CopyTable, CopyTable> distinctTables = new HashMap<>();
 
     public Planner(Decomposition decomposition, List<FieldShape> fields, Stencil stencil) {
@@ -37,9 +39,9 @@ public final class Planner {
                 .boxed()
                 .sorted(Comparator.comparingInt(field -> -fields.get(field).alignment()))
                 .toList();
-        for (FieldShape field : fields) {
-            sources.computeIfAbsent(field.ghost(), ghost -> new GhostSources(decomposition, ghost, stencil));
-        }
+        Map<FieldShape, GhostSources> byShape = new HashMap<>();
+ sources = fields.stream().map(field -> byShape.computeIfAbsent(field, _ -> new GhostSources(decomposition, field, stencil))).toList();
+ distinctSources = Set.copyOf(sources);
     }
 
     /**
@@ -48,6 +50,33 @@ public final class Planner {
      * @param copiesLocally says of a neighbour whether the two read each other's fields in place
      */
     public SubdomainPlan plan(int subdomain, IntPredicate copiesLocally) {
+        return plan(subdomain, copiesLocally, this::message);
+    }
+
+    /**
+     * Plans the same exchange backwards: ghosts go to their owners, which combine them with their own cells in
+     * ascending order of neighbour. Nothing is copied locally, so that the order is the same wherever a neighbour is.
+     */
+    public SubdomainPlan planReverse(int subdomain, Operation operation) {
+        List<FieldPatch> arriving = new ArrayList<>();
+        withinReach(subdomain).forEach(neighbour -> arriving.addAll(backwards(neighbour, subdomain)));
+        int[] rounds = Rounds.of(
+                arriving.stream().map(patch -> new Rounds.Write(patch.field(), patch.patch().target())).toList());
+        SubdomainPlan plain = plan(subdomain, _ -> false, this::backwards);
+        List<BoxCopy> combining = new ArrayList<>();
+        for (BoxCopy copy : plain.unpack().copies()) {
+            Scalar scalar = fields.get(copy.target().slot()).scalar().orElseThrow();
+            combining.add(copy.with(new Arithmetic(operation, scalar, rounds[combining.size()])));
+        }
+        return new SubdomainPlan(plain.links(), List.of(), plain.pack(), table(combining, Side.TARGET), plain.localCopy());
+    }
+
+    private List<FieldPatch> backwards(int sender, int owner) {
+        return message(owner, sender).stream().map(FieldPatch::reversed).toList();
+    }
+
+    private SubdomainPlan plan(
+            int subdomain, IntPredicate copiesLocally, BiFunction<Integer, Integer, List<FieldPatch>> between) {
         List<Link> links = new ArrayList<>();
         List<Integer> localNeighbours = new ArrayList<>();
         List<BoxCopy> pack = new ArrayList<>();
@@ -56,8 +85,8 @@ public final class Planner {
         long sendOffset = 0;
         long receiveOffset = 0;
         for (int neighbour : withinReach(subdomain)) {
-            List<FieldPatch> outgoing = message(subdomain, neighbour);
-            List<FieldPatch> incoming = message(neighbour, subdomain);
+            List<FieldPatch> outgoing = between.apply(subdomain, neighbour);
+            List<FieldPatch> incoming = between.apply(neighbour, subdomain);
             if (outgoing.isEmpty() && incoming.isEmpty()) {
                 continue;
             }
@@ -86,7 +115,7 @@ public final class Planner {
 
     private NavigableSet<Integer> withinReach(int subdomain) {
         NavigableSet<Integer> candidates = new TreeSet<>();
-        sources.values().forEach(each -> each.forEachWithinReach(subdomain, candidates::add));
+        distinctSources.forEach(each -> each.forEachWithinReach(subdomain, candidates::add));
         return candidates;
     }
 
@@ -98,7 +127,7 @@ public final class Planner {
         for (int field : messageOrder) {
             FieldShape shape = fields.get(field);
             for (Patch patch :
-                    Objects.requireNonNull(sources.get(shape.ghost())).patches(owner, receiver)) {
+                    sources.get(field).patches(owner, receiver)) {
                 message.add(new FieldPatch(field, patch, shape.layout(ownerBox), shape.layout(receiverBox)));
             }
         }
@@ -124,11 +153,15 @@ public final class Planner {
     }
 
     private static long aligned(long bytes) {
-        return Math.ceilDiv(bytes, MESSAGE_ALIGNMENT) * MESSAGE_ALIGNMENT;
+        return Math.ceilDiv(bytes, Layout.ALIGNMENT) * Layout.ALIGNMENT;
     }
 
     /** A patch of one field, with the layouts of that field at both ends. */
     private record FieldPatch(int field, Patch patch, Layout owner, Layout receiver) {
+        FieldPatch reversed() {
+            return new FieldPatch(field, new Patch(patch.target(), patch.source()), receiver, owner);
+        }
+
         Region inOwner(int slot) {
             return owner.region(slot, patch.source());
         }

@@ -39,7 +39,10 @@ final class Communicators {
         return inUse.getLast();
     }
 
-    void retire(Communicator communicator) {
+    /** Also frees the one that the others were made from. */
+ void freeAll() { Stream.of(retired, inUse, List.of(control, world)).flatMap(List::stream).forEach(Communicator::free); }
+
+void retire(Communicator communicator) {
         inUse.remove(communicator);
         retired.add(communicator);
     }

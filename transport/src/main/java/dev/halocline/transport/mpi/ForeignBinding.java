@@ -1,5 +1,8 @@
 package dev.halocline.transport.mpi;
 
+import dev.halocline.transport.mpi.Binding.Communicator;
+import dev.halocline.transport.mpi.Binding.Transfer;
+import dev.halocline.transport.mpi.Binding.Envelope;
 import static dev.halocline.transport.mpi.Libmpi.function;
 import static dev.halocline.transport.mpi.Libmpi.symbol;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -22,6 +25,26 @@ final class ForeignBinding implements Binding {
 
     private static final MemorySegment VALUE = Arena.global().allocate(JAVA_LONG, 8);
 
+    private final long world;
+
+    ForeignBinding() { this(WORLD); }
+
+    private ForeignBinding(long world) { this.world = world; }
+
+    /** A binding whose world is a duplicate of a communicator, with errors returned. All its ranks must call it. */
+    static ForeignBinding onDuplicateOf(long communicator) {
+        call("MPI_Comm_dup", communicator, VALUE.address());
+        long duplicate = VALUE.get(JAVA_LONG, 0);
+        call("MPI_Comm_set_errhandler", duplicate, symbol("ompi_mpi_errors_return").address());
+        return new ForeignBinding(duplicate);
+    }
+
+    /** The answer of a function such as {@code MPI_Initialized}. */
+    static int ask(String name) {
+        call(name, FLAG.address());
+        return FLAG.get(JAVA_INT, 0);
+    }
+
     @Override
     public int init() {
         call("MPI_Init_thread", 0L, 0L, THREAD_SERIALIZED, VALUE.address());
@@ -31,7 +54,7 @@ final class ForeignBinding implements Binding {
 
     @Override
     public Communicator world() {
-        return new Handle(WORLD);
+        return new Handle(world);
     }
 
     @Override
@@ -72,7 +95,7 @@ final class ForeignBinding implements Binding {
         @Override
         @SuppressWarnings("restricted")
         public int largestTag() {
-            call("MPI_Comm_get_attr", pointer, TAG_UB, VALUE.address(), FLAG.address());
+            call("MPI_Comm_get_attr", WORLD, TAG_UB, VALUE.address(), FLAG.address());
             return MemorySegment.ofAddress(VALUE.get(JAVA_LONG, 0))
                     .reinterpret(Integer.BYTES)
                     .get(JAVA_INT, 0);

@@ -1,5 +1,6 @@
 package dev.halocline.transport.mpi;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -38,6 +39,27 @@ final class Libmpi {
             MemorySegment text = arena.allocate(LONGEST_TEXT);
             function("MPI_Get_library_version", ADDRESS, ADDRESS).invoke(text, arena.allocate(JAVA_INT));
             return text.getString(0).replaceFirst("(?s)[,\n].*", "");
+        } catch (Throwable e) {
+            throw failure(e);
+        }
+    }
+
+    /** Whether the process has this library in memory, through anyone's doing. Asking loads nothing. */
+    static boolean isLoaded(Installation installation) {
+        int lazyAndNoLoad = 0x1 | 0x4;
+        Linker linker = Linker.nativeLinker();
+        try (Arena arena = Arena.ofConfined()) {
+            return 0 != (long) linker.downcallHandle(linker.defaultLookup().findOrThrow("dlopen"), FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT))
+                    .invoke(arena.allocateFrom(installation.library().toString()), lazyAndNoLoad);
+        } catch (Throwable e) {
+            throw failure(e);
+        }
+    }
+
+    /** The C handle of the communicator with a Fortran number, or 0. */
+    static long communicator(int number) {
+        try {
+            return (long) Linker.nativeLinker().downcallHandle(symbol("MPI_Comm_f2c"), FunctionDescriptor.of(JAVA_LONG, JAVA_INT)).invoke(number);
         } catch (Throwable e) {
             throw failure(e);
         }

@@ -22,18 +22,27 @@ public final class World {
     private static final int GATHER_TAG = 0;
     private static final int MEETING_TAG = 2;
 
-    private static @Nullable World joined;
+    private static final Gate BORROWERS = new Gate();
+private static @Nullable World joined;
     private static @Nullable String failedStart;
 
     private final Launch launch;
     private final MpiBinding binding;
     private final Installation installation;
     private final String version;
-    private final Gate gate = new Gate();
+    private final Gate gate;
+ private final boolean borrowed;
     private final Communicators communicators;
     private final Ending ending;
 
     World(Binding binding, Launch launch, Installation installation, String version) {
+        this(binding, launch, installation, version, Optional.empty());
+    }
+
+    /** @param shared the gate of an MPI that is not this world's to finalise */
+    World(Binding binding, Launch launch, Installation installation, String version, Optional<Gate> shared) {
+        gate = shared.orElseGet(Gate::new);
+        borrowed = shared.isPresent();
         this.launch = launch;
         this.binding = binding instanceof JavaBinding ? MpiBinding.JAVA : MpiBinding.FOREIGN;
         this.installation = installation;
@@ -51,6 +60,9 @@ public final class World {
             joined.requireSame(settings);
             return joined;
         }
+        if (Borrowing.isStarted(settings)) {
+            return borrow(settings, Borrowing.WORLD);
+        }
         Startup startup = Startup.plan(settings, System.getenv());
         try {
             joined = startup.start();
@@ -61,6 +73,28 @@ public final class World {
         }
         joined.ending.watch();
         return joined;
+    }
+
+    /** The ranks of a program's own communicator, for one domain. It ends with {@link #leave}. */
+    public static synchronized World borrow(MpiSettings settings, long communicator) {
+        Gate shared = joined == null ? BORROWERS : joined.gate;
+        shared.enter();
+        try {
+            return Borrowing.open(settings, communicator, shared);
+        } finally {
+            shared.leave();
+        }
+    }
+
+    /** Frees the communicators of a borrowed world. One that Halocline started lasts until the process ends. */
+    public void leave() {
+        if (borrowed && gate.enterToCleanUp()) {
+            try {
+                communicators.freeAll();
+            } finally {
+                gate.leave();
+            }
+        }
     }
 
     private void requireSame(MpiSettings settings) {
@@ -223,7 +257,7 @@ public final class World {
      * @throws TransportException if another rank turns out to be waiting for this one, or at the timeout
      */
     public void finish(Optional<Duration> timeout) {
-        ending.finish(timeout);
+        if (!borrowed) { ending.finish(timeout); }
     }
 
     /** Ends this process at once, without shutdown hooks, and with it the job. */

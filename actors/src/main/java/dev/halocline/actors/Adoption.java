@@ -1,0 +1,48 @@
+package dev.halocline.actors;
+
+import dev.halocline.mesh.plan.FieldShape;
+import java.util.HashMap;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.plan.Layout;
+import java.util.Map;
+import dev.halocline.Strided;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.Grid;
+import java.util.function.IntFunction;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
+/** A program's own memory for one field, checked. Both maps are by the cells of each of this rank's subdomains. */
+record Adoption(Map<Box, Layout> layouts, Map<Box, Long> addresses) {
+    static Adoption of(String name, FieldShape shape, IntFunction<Strided> memory, Resources resources) {
+        Map<Box, Layout> layouts = new HashMap<>();
+        Map<Box, Long> addresses = new HashMap<>();
+        for (int subdomain : resources.subdomains()) {
+            Box cells = resources.decomposition().box(subdomain);
+            Strided given = memory.apply(subdomain);
+            String what = "The memory of %s on subdomain %d".formatted(name, subdomain);
+            Layout layout = layout(what, resources.decomposition().grid(), shape.layout(cells), given);
+            var _ = resources.device().adopt(given.address(), layout.bytes());
+            layouts.put(cells, layout);
+            addresses.put(cells, given.address());
+        }
+        return new Adoption(layouts, addresses);
+    }
+
+    private static Layout layout(String what, Grid grid, Layout dense, Strided given) {
+        int element = dense.elementBytes();
+        int alignment = Math.min(Integer.lowestOneBit(element), Layout.ALIGNMENT);
+        if (given.address() == 0 || given.address() % alignment != 0) {
+            throw new RefusedException("%s is at 0x%x. Give an address that is a multiple of %d, and not 0."
+                    .formatted(what, given.address(), alignment));
+        }
+        Extent size = dense.box().size();
+        long strideY = grid.has(Axis.Y) ? given.strideY() : size.x();
+        long strideZ = grid.has(Axis.Z) ? given.strideZ() : strideY * size.y();
+        if (strideY < size.x() || strideZ / size.y() < strideY || (double) strideZ * size.z() * element > 0x1p56) {
+            throw new RefusedException(
+                    "%s has strides of %d and %d, which do not suit its %s cells and ghosts. Count in elements: at least %d in y, and %d times that in z."
+                            .formatted(what, strideY, strideZ, size, size.x(), size.y()));
+        }
+        return new Layout(dense.box(), element, strideY * element, strideZ * element, (int) (given.address() - Layout.slot(given.address())));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.halocline.actors;
+
+import dev.halocline.Combine;
+import java.util.Locale;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.Reduction;
+/** A reduction as its domain knows it. Its value changes only while all the process's subdomains wait for it. */
+final class DeclaredReduction implements Reduction {
+    private final Combine combine;
+    private volatile boolean known;
+    private volatile double value;
+
+    DeclaredReduction(Combine combine) {
+        this.combine = combine;
+    }
+
+    double identity() {
+        return switch (combine) {
+            case SUM -> 0;
+            case MIN -> Double.POSITIVE_INFINITY;
+            case MAX -> Double.NEGATIVE_INFINITY;
+        };
+    }
+
+    double combine(double one, double other) {
+        return switch (combine) {
+            case SUM -> one + other;
+            case MIN -> Math.min(one, other);
+            case MAX -> Math.max(one, other);
+        };
+    }
+
+    void set(double result) {
+        value = result;
+        known = true;
+    }
+
+    @Override
+    public double value() {
+        if (!known) {
+            throw new RefusedException("Nothing is known yet of %s. Run a step that has reduce first.".formatted(this));
+        }
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return "the global " + combine.name().toLowerCase(Locale.ROOT);
+    }
+}

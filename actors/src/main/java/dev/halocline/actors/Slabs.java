@@ -1,0 +1,47 @@
+package dev.halocline.actors;
+
+import dev.halocline.mesh.plan.Layout;
+import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.Device;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.Arena;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
+/** Shows the points that a subdomain owns of a field to the host, to be read or filled. */
+final class Slabs {
+    /** For a GPU, whole planes pass through about this much host memory at a time. */
+    private static final long SLAB_BYTES = 64 << 20;
+
+    /** Gets a box of points, the first of which is at {@code offset} in {@code host}. */
+    interface Visitor {
+        void visit(Box points, MemorySegment host, long offset, long rowStride, long planeStride);
+    }
+
+    private Slabs() {}
+
+    static void visit(SubdomainAccess subdomain, DeclaredField field, Device device, boolean fills, Visitor visitor) {
+        Box box = subdomain.box(field);
+        Memory memory = subdomain.memory().of(field);
+        Layout layout = field.shape().layout(subdomain.box());
+        if (!device.isGpu()) {
+            visitor.visit(box, device.view(memory), layout.offsetOf(box), layout.rowStride(), layout.planeStride());
+            return;
+        }
+        int planes = Math.clamp(SLAB_BYTES / layout.planeStride(), 1, box.size().z());
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment host = arena.allocate(planes * layout.planeStride());
+            for (int z = box.z0(); z < box.z1(); z += planes) {
+                Box points = box.with(Axis.Z, z, Math.min(box.z1(), z + planes));
+                long start = (z - layout.box().z0()) * layout.planeStride();
+                Memory slab = memory.slice(start, Math.min(memory.bytes() - start, points.size().z() * layout.planeStride()));
+                MemorySegment copy = host.asSlice(0, slab.bytes());
+                // Also to fill: the ghosts between the rows must come back as they were.
+                subdomain.memory().stream().download(slab, copy);
+                visitor.visit(points, copy, layout.offsetOf(points) - start, layout.rowStride(), layout.planeStride());
+                if (fills) {
+                    subdomain.memory().stream().upload(copy, slab);
+                }
+            }
+        }
+    }
+}

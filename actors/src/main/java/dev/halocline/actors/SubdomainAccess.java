@@ -1,0 +1,165 @@
+package dev.halocline.actors;
+
+import java.util.Map;
+import java.util.function.Consumer;
+import java.lang.foreign.MemorySegment;
+import dev.halocline.Reduction;
+import dev.halocline.Field;
+import dev.halocline.mesh.plan.FieldShape;
+import dev.halocline.gpu.Blocks;
+import dev.halocline.Subdomain;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.plan.Layout;
+import dev.halocline.gpu.Memory;
+import dev.halocline.Exchange;
+import dev.halocline.Kernel;
+import dev.halocline.View;
+import dev.halocline.mesh.RefusedException;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.HashMap;
+import dev.halocline.Storage;
+import dev.halocline.mesh.plan.Shell;
+import dev.halocline.mesh.Box;
+/** What a callback sees of a subdomain. It lends the memory for the length of the call. */
+final class SubdomainAccess implements Subdomain {
+    private final int index;
+    private final Extent position;
+    private final Box box;
+    private final Resources resources;
+    private final Declarations declarations;
+    private final SubdomainMemory memory;
+    private final Contributions contributions;
+    private final Map<Integer, Shell> shells = new HashMap<>();
+    private long step;
+    private @Nullable Thread inCallback;
+
+    SubdomainAccess(int index, Resources resources) {
+        this.index = index;
+        this.resources = resources;
+        position = resources.decomposition().position(index);
+        box = resources.decomposition().box(index);
+        declarations = resources.declarations();
+        memory = new SubdomainMemory(box, resources);
+        contributions = new Contributions(resources.device(), memory);
+    }
+
+    SubdomainMemory memory() { return memory; }
+
+    Contributions contributions() { return contributions; }
+
+    void countStep() { step++; }
+
+    void run(Consumer<? super SubdomainAccess> action) {
+        inCallback = Thread.currentThread();
+        try {
+            action.accept(this);
+        } finally {
+            inCallback = null;
+            memory.onProgramsTurn();
+        }
+    }
+
+    boolean belongsTo(Declarations domain) {
+        requireCallback();
+        return declarations.equals(domain);
+    }
+
+    @Override
+    public int index() { return index; }
+
+    @Override
+    public Extent position() { return position; }
+
+    @Override
+    public Box box() { return box; }
+
+    @Override
+    public Box box(Field field) {
+        return declarations.own(field).shape().owned(resources.decomposition().grid(), box);
+    }
+
+    @Override
+    public Box inner(Exchange exchange) { return parted(exchange).inner(); }
+
+    @Override
+    public List<Box> shell(Exchange exchange) { return parted(exchange).around(); }
+
+    private Shell parted(Exchange exchange) {
+        requireCallback();
+        DeclaredExchange own = declarations.own(exchange);
+        return shells.computeIfAbsent(own.index(), _ -> Shell.of(box, own.shapes().stream().map(FieldShape::reach).toList()));
+    }
+
+    @Override
+    public void contribute(Reduction reduction, double value) {
+        requireCallback();
+        contributions.add(declarations.own(reduction), value);
+    }
+
+    @Override
+    public long step() { return step; }
+
+    @Override
+    public View view(Field field) {
+        Memory piece = lend(field);
+        DeclaredField own = declarations.own(field);
+        Layout layout = own.shape().layout(box);
+        return new FieldView(
+                own,
+                layout.box(),
+                layout.rowStride() / layout.elementBytes(),
+                layout.planeStride() / layout.elementBytes(),
+                piece.address(),
+                piece.bytes(),
+                piece.kind().hostCanRead() ? resources.device().view(piece) : null);
+    }
+
+    @Override
+    public void read(Storage storage, MemorySegment target) {
+        if (target.isReadOnly()) {
+            throw new RefusedException(
+                    "The segment for %s is read-only. Pass one that can be written.".formatted(storage));
+        }
+        memory.stream().download(lendToCopy(storage, target), target);
+    }
+
+    @Override
+    public void write(Storage storage, MemorySegment source) {
+        memory.stream().upload(source, lendToCopy(storage, source));
+    }
+
+    @Override
+    public void launch(Kernel kernel, Extent blocks, Extent threads, Object... arguments) {
+        requireCallback();
+        dev.halocline.gpu.Kernel loaded = declarations.own(kernel).loaded();
+        List<byte[]> encoded = KernelArguments.encode(
+                loaded, arguments, storage -> lend(storage).address(), reduction -> contributions.slots(declarations.own(reduction)));
+        if (blocks.product() > 0) {
+            memory.queue().launch(loaded, new Blocks(blocks, threads), encoded);
+        }
+    }
+
+    private Memory lendToCopy(Storage storage, MemorySegment other) {
+        Memory piece = lend(storage);
+        if (other.byteSize() != piece.bytes() || !other.scope().isAlive()) {
+            throw new RefusedException(
+                    "This subdomain stores %d bytes of %s, and the segment has %d. Pass an open one of that size."
+                            .formatted(piece.bytes(), storage, other.scope().isAlive() ? other.byteSize() : 0));
+        }
+        return piece;
+    }
+
+    private Memory lend(Storage storage) {
+        requireCallback();
+        return memory.of(declarations.own(storage));
+    }
+
+    private void requireCallback() {
+        if (!Thread.currentThread().equals(inCallback)) {
+            throw new RefusedException(
+                    "Subdomain %d was used outside its callback. Use it only during the call that it is passed to, on that thread."
+                            .formatted(index));
+        }
+    }
+}

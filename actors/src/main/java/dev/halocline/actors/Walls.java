@@ -1,0 +1,112 @@
+package dev.halocline.actors;
+
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.Arena;
+import dev.halocline.Boundary;
+import dev.halocline.Subdomain;
+import dev.halocline.mesh.plan.Layout;
+import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.Memory;
+import dev.halocline.mesh.Face;
+import java.util.EnumMap;
+import dev.halocline.gpu.Device;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.halocline.mesh.plan.CopyTable;
+import java.util.HashMap;
+import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.mesh.plan.Wall;
+import dev.halocline.mesh.plan.WallPlanner;
+import dev.halocline.gpu.Stream;
+/** Plans and prepares what the subdomains of this process put beyond the grid's walls after one exchange. */
+final class Walls {
+    /** One axis's work for one subdomain. The table's slots are the exchange's fields, then {@code constants}. */
+    record Pass(@Nullable PreparedTable table, long constants, List<Consumer<Subdomain>> custom) {}
+
+    private final DeclaredExchange exchange;
+    private final Resources resources;
+    private final Map<CopyTable, PreparedTable> tables = new HashMap<>();
+
+    /** Each distinct constant, and where its row starts. */
+    private final Map<DeclaredBoundary.Bits, Long> rows = new HashMap<>();
+
+    private final long longestRow;
+    private final List<List<WallPlanner.Pass>> plans;
+    private long rowBytes;
+
+    /** Plans, which may refuse, and allocates nothing. */
+    Walls(DeclaredExchange exchange, Resources resources) {
+        this.exchange = exchange;
+        this.resources = resources;
+        Decomposition split = resources.decomposition();
+        longestRow = resources.subdomains().stream()
+                .map(split::box)
+                .flatMapToLong(box -> exchange.shapes().stream().mapToLong(shape -> shape.layout(box).box().size().x()))
+                .max()
+                .orElseThrow();
+        List<WallPlanner.Walled> fields = new ArrayList<>();
+        for (DeclaredField field : exchange.members()) {
+            Map<Face, Wall> walls = new EnumMap<>(Face.class);
+            if (exchange.reverse().isEmpty()) {
+                boundaries(field).forEach((face, boundary) -> walls.put(face, wall(boundary)));
+            }
+            fields.add(new WallPlanner.Walled(field.name(), exchange.shapes().get(fields.size()), walls));
+        }
+        WallPlanner planner = new WallPlanner(split.grid(), exchange.stencil(), fields);
+        plans = resources.subdomains().stream().map(split::box).map(planner::plan).toList();
+    }
+
+    private Map<Face, DeclaredBoundary> boundaries(DeclaredField field) {
+        return resources.declarations().boundaries().of(field);
+    }
+
+    private Wall wall(DeclaredBoundary boundary) {
+        return switch (boundary) {
+            case DeclaredBoundary.Image(Wall.Image image) -> image;
+            case DeclaredBoundary.Bits bits -> new Wall.Constant(rows.computeIfAbsent(bits, this::reserveRow));
+            default -> new Wall.Custom();
+        };
+    }
+
+    private long reserveRow(DeclaredBoundary.Bits bits) {
+        long start = rowBytes;
+        rowBytes += Math.ceilDiv(longestRow * bits.element().byteSize(), Layout.ALIGNMENT) * Layout.ALIGNMENT;
+        return start;
+    }
+
+    /** Each subdomain's passes, by its place in the process. */
+    List<List<Pass>> prepare() {
+        long constants = rows.isEmpty() ? 0 : uploadRows();
+        return plans.stream().map(passes -> passes.stream().map(pass -> prepare(pass, constants)).toList()).toList();
+    }
+
+    private long uploadRows() {
+        Device device = resources.device();
+        Memory memory = device.allocate(rowBytes);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment host = arena.allocate(rowBytes);
+            rows.forEach((bits, start) -> {
+                long size = bits.element().byteSize();
+                for (long cell = 0; cell < longestRow; cell++) {
+                    MemorySegment.copy(bits.element(), 0, host, start + cell * size, size);
+                }
+            });
+            device.stream(Stream.Priority.NORMAL).upload(host, memory);
+        }
+        return memory.address();
+    }
+
+    private Pass prepare(WallPlanner.Pass pass, long constants) {
+        List<Consumer<Subdomain>> custom = new ArrayList<>();
+        for (WallPlanner.CustomGhosts each : pass.custom()) {
+            if (boundaries(exchange.members().get(each.field())).get(each.face()) instanceof DeclaredBoundary.Custom(Boundary.Filler filler)) {
+                custom.add(subdomain -> filler.fill(subdomain, each.face(), each.ghosts()));
+            }
+        }
+        PreparedTable table = pass.table().copies().isEmpty() ? null : tables.computeIfAbsent(pass.table(), resources.device()::prepare);
+        return new Pass(table, constants, custom);
+    }
+}

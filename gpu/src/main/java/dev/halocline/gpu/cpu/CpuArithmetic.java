@@ -1,0 +1,62 @@
+package dev.halocline.gpu.cpu;
+
+import static dev.halocline.gpu.cpu.HostMemory.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.halocline.mesh.plan.Arithmetic;
+import dev.halocline.mesh.plan.Arithmetic.Operation;
+import dev.halocline.mesh.plan.BoxCopy;
+
+/** Copies that compute. */
+final class CpuArithmetic {
+    private CpuArithmetic() {}
+
+    static void run(BoxCopy tile, Arithmetic arithmetic, long from, long to) {
+        for (int plane = 0; plane < tile.planes(); plane++) {
+            for (int row = 0; row < tile.rows(); row++) {
+                long source = from + plane * tile.source().planeStride() + row * tile.source().rowStride();
+                long target = to + plane * tile.target().planeStride() + row * tile.target().rowStride();
+                for (long at = 0; at < tile.rowBytes(); at += arithmetic.scalar().bytes()) {
+                    apply(arithmetic, source + at, target + at);
+                }
+            }
+        }
+    }
+
+    /** Works the number at one address into that at another. */
+    static void apply(Arithmetic arithmetic, long from, long to) {
+        Operation operation = arithmetic.operation();
+        switch (arithmetic.scalar()) {
+            case F64 -> ALL.set(JAVA_DOUBLE_UNALIGNED, to,
+                    real(operation, ALL.get(JAVA_DOUBLE_UNALIGNED, to), ALL.get(JAVA_DOUBLE_UNALIGNED, from)));
+            // A double has enough digits that a sum rounded twice is the floats' own.
+            case F32 -> ALL.set(JAVA_FLOAT_UNALIGNED, to,
+                    (float) real(operation, ALL.get(JAVA_FLOAT_UNALIGNED, to), ALL.get(JAVA_FLOAT_UNALIGNED, from)));
+            case I64 -> ALL.set(JAVA_LONG_UNALIGNED, to,
+                    whole(operation, ALL.get(JAVA_LONG_UNALIGNED, to), ALL.get(JAVA_LONG_UNALIGNED, from)));
+            case I32 -> ALL.set(JAVA_INT_UNALIGNED, to,
+                    (int) whole(operation, ALL.get(JAVA_INT_UNALIGNED, to), ALL.get(JAVA_INT_UNALIGNED, from)));
+        }
+    }
+
+    private static double real(Operation operation, double old, double value) {
+        return switch (operation) {
+            case NEGATE -> -value;
+            case ADD -> old + value;
+            case MIN -> Math.min(old, value);
+            case MAX -> Math.max(old, value);
+        };
+    }
+
+    private static long whole(Operation operation, long old, long value) {
+        return switch (operation) {
+            case NEGATE -> -value;
+            case ADD -> old + value;
+            case MIN -> Math.min(old, value);
+            case MAX -> Math.max(old, value);
+        };
+    }
+}
