@@ -18,6 +18,7 @@
     <module>metrics</module>
     <module>transport</module>
     <module>actors</module>
+    <module>examples</module>
     <module>cli</module>
   </modules>
 
@@ -74,6 +75,18 @@
       <dependency>
         <groupId>dev.halocline</groupId>
         <artifactId>halocline-actors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.halocline</groupId>
+        <artifactId>halocline-actors</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.halocline</groupId>
+        <artifactId>halocline-examples</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.halocline</groupId>
-      <artifactId>halocline-actors</artifactId>
+      <artifactId>halocline-examples</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -32,3 +32,8 @@ extern "C" __global__ void log_late(const volatile int* field, int cells, int* l
     dawdle(delayNanos);
     for (int i = 0; i < cells; i++) log[row * cells + i] = field[i];
 }
+
+// Each block adds its number, and `extra`, to a slot of its own.
+extern "C" __global__ void add_block_numbers(double* slots, double extra) {
+    slots[blockIdx.x] += blockIdx.x + extra;
+}

@@ -73,14 +73,7 @@ final class ExchangeCommand implements Runnable {
     @Override
     public void run() {
         Sources settings = SettingFlags.read(spec);
-        if (Execution.from(settings)
-                .mock()
-                .fault()
-                .filter(fault -> fault != Fault.REORDER)
-                .isPresent()) {
-            throw new RefusedException("%s would spoil the output, and only run would notice. Use it with run."
-                    .formatted(settings.describe(Key.INJECT)));
-        }
+        SettingFlags.refuseSpoilingFaults(settings);
         if (folder.toString().isBlank()) {
             throw new RefusedException("--out has no value. Give it a folder.");
         }

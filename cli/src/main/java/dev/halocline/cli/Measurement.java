@@ -53,7 +53,7 @@ record Measurement(Sources settings, Halo halo, Workload workload) {
                 result.inStep());
     }
 
-    private static JobFigures figures(ActorDomain domain, boolean ranksInStep) {
+    static JobFigures figures(ActorDomain domain, boolean ranksInStep) {
         if (!ranksInStep) {
             return new JobFigures(List.of(domain.figures()));
         }

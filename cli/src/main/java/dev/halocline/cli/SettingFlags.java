@@ -1,5 +1,6 @@
 package dev.halocline.cli;
 
+import dev.halocline.config.Fault;
 import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
@@ -124,5 +125,13 @@ final class SettingFlags {
     private static Optional<String> value(CommandSpec command, String flag) {
         return Optional.ofNullable(command.commandLine().getParseResult().matchedOption(flag))
                 .map(option -> option.<String>getValue());
+    }
+
+    /** For a command that checks no ghosts. */
+    static void refuseSpoilingFaults(Sources settings) {
+        if (Execution.from(settings).mock().fault().filter(fault -> fault != Fault.REORDER).isPresent()) {
+            throw new RefusedException("%s would spoil the output, and only run would notice. Use it with run."
+                    .formatted(settings.describe(Key.INJECT)));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.halocline.metrics;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.halocline.mesh.RefusedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,11 +56,13 @@ public record OutputFile(Path path) {
         return path.resolveSibling(".halocline-" + UUID.randomUUID());
     }
 
-    public void write(String text) {
+    public void write(String text) { write(text.getBytes(UTF_8)); }
+
+ public void write(byte[] bytes) {
         Path draft = draft();
         try {
             try {
-                replaceWith(Files.writeString(draft, text));
+                replaceWith(Files.write(draft, bytes));
             } finally {
                 Files.deleteIfExists(draft);
             }

@@ -7,7 +7,7 @@ import java.time.Duration;
  * Cuts a stretch of cycles into batches. Between batches the checks are read and an interrupt is noticed, so each aims
  * to last a tenth of a second.
  */
-final class Pace {
+public final class Pace {
     private static final double BATCH_NANOS = 1e8;
     private static final int MAX_GROWTH = 4;
 
@@ -16,12 +16,12 @@ final class Pace {
     private long nanos;
     private long wanted = 1;
 
-    Pace(Length length) {
+    public Pace(Length length) {
         this.length = length;
     }
 
     /** The cycles of the next batch, or 0 at the end. */
-    long next() {
+    public long next() {
         return switch (length) {
             case Length.Cycles(long count) -> Math.min(wanted, count - cycles);
             case Length.Time(Duration duration) -> {
@@ -33,18 +33,18 @@ final class Pace {
         };
     }
 
-    void ran(long batch, long batchNanos) {
+    public void ran(long batch, long batchNanos) {
         cycles += batch;
         nanos += batchNanos;
         wanted = Math.clamp(
                 (long) (BATCH_NANOS / (double) Math.max(1, batchNanos) * (double) batch), 1, MAX_GROWTH * batch);
     }
 
-    long cycles() {
+    public long cycles() {
         return cycles;
     }
 
-    double shareDone() {
+    public double shareDone() {
         return switch (length) {
             case Length.Cycles(long count) -> (double) cycles / (double) count;
             case Length.Time(Duration duration) -> Math.min(1, (double) nanos / (double) duration.toNanos());

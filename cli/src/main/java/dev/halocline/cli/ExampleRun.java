@@ -1,0 +1,69 @@
+package dev.halocline.cli;
+
+import dev.halocline.JobFailedException;
+import dev.halocline.actors.ActorDomain;
+import org.jspecify.annotations.Nullable;
+import dev.halocline.config.Length;
+import java.util.Locale;
+import dev.halocline.mesh.RefusedException;
+import java.util.List;
+import dev.halocline.cli.run.Pace;
+import java.util.function.LongConsumer;
+import dev.halocline.metrics.Table;
+import dev.halocline.metrics.OutputFile;
+import java.util.Optional;
+import dev.halocline.metrics.Figures;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+/** Takes an example solver through its steps in batches, between which the progress bar moves and Ctrl-C is noticed. */
+record ExampleRun(ActorDomain domain, PrintWriter out, PrintWriter terminal) {
+    static void requireSteps(long steps) {
+        if (steps < 0) {
+            throw new RefusedException("--steps %d is negative. Use 0 or more.".formatted(steps));
+        }
+    }
+
+    /** Checks on rank 0 where a file is to go, and refuses on all ranks. */
+    Optional<OutputFile> check(String flag, @Nullable Path path, Optional<Path> input) {
+        return domain.group()
+                .together("checking the place of " + flag, () -> Optional.ofNullable(path)
+                        .filter(_ -> domain.rank() == 0)
+                        .map(file -> OutputFile.check(flag + " " + file, file, input)));
+    }
+
+    /** Runs the steps and prints their figures. An interrupt fails the job. */
+    void run(long steps, LongConsumer batch) {
+        out.print(Table.of(domain.setup()));
+        out.flush();
+        long began = System.nanoTime();
+        long done;
+        try (TerminalProgress progress = new TerminalProgress(terminal)) {
+            done = Interruption.allowDuring(() -> inBatches(steps, batch, progress));
+        }
+        double seconds = (System.nanoTime() - began) / 1e9;
+        Figures figures = Measurement.figures(domain, true).merged();
+        if (figures.exchange().count() > 0) {
+            out.print("\n" + Table.of(figures));
+        }
+        out.printf(Locale.ROOT, "Ran %s in %.3f s.%n", Table.count(done, "step"), seconds);
+        if (done < steps) {
+            throw new JobFailedException("Interrupted. Nothing was written.", null);
+        }
+    }
+
+    private long inBatches(long steps, LongConsumer batch, TerminalProgress progress) {
+        Pace pace = new Pace(new Length.Cycles(steps));
+        for (long next = pace.next(); next > 0; next = pace.next()) {
+            long began = System.nanoTime();
+            batch.accept(next);
+            // All ranks go by rank 0's time, and stop if any is to.
+            List<String> all = domain.group().allGather(Interruption.isRequested() ? "" : Long.toString(System.nanoTime() - began), "counting the steps");
+            if (all.contains("")) {
+                return pace.cycles() + next;
+            }
+            pace.ran(next, Long.parseLong(all.getFirst()));
+            progress.show(pace.shareDone());
+        }
+        return steps;
+    }
+}

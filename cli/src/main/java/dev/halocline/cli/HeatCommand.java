@@ -1,0 +1,119 @@
+package dev.halocline.cli;
+
+import dev.halocline.actors.ActorDomain;
+import picocli.CommandLine.Model.CommandSpec;
+import java.util.Optional;
+import picocli.CommandLine.Spec;
+import dev.halocline.mesh.Grid;
+import java.util.Set;
+import java.util.Arrays;
+import dev.halocline.metrics.OutputFile;
+import dev.halocline.npy.NpyReader;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import dev.halocline.examples.Heat;
+import dev.halocline.config.Sources;
+import org.jspecify.annotations.Nullable;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.config.Key;
+import dev.halocline.npy.NpyType;
+import java.util.Map;
+import dev.halocline.config.Halo;
+import java.util.List;
+import dev.halocline.Boundary;
+import java.io.PrintWriter;
+import java.nio.ByteOrder;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
+@Command(
+        name = "heat",
+        description = "Diffuse heat: u += 0.1 * (the sum of the face neighbours - 2 * axes * u), in f64.",
+        modelTransformer = HeatCommand.Flags.class)
+@SuppressWarnings("NullAway.Init")
+final class HeatCommand implements Runnable {
+    private static final NpyType F64 = new NpyType(NpyType.Kind.FLOAT, Double.BYTES, ByteOrder.nativeOrder());
+
+    static final class Flags implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            return SettingFlags.addTo(command, Arrays.stream(Key.values())
+                    .filter(key -> key.scope() == Key.Scope.EXECUTION || key == Key.GRID || key == Key.PERIODIC)
+                    .toList());
+        }
+    }
+
+    private enum Overlap { on, off }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Option(names = "--input", paramLabel = "IN.npy", description = "The first values, as float64 (default: a hot ball in the middle of --grid).")
+    private @Nullable Path input;
+
+    @Option(names = "--output", paramLabel = "OUT.npy", description = "Where to write the last values.")
+    private @Nullable Path output;
+
+    @Option(names = "--png", paramLabel = "FILE", description = "Where to write a picture of the middle plane.")
+    private @Nullable Path png;
+
+    @Option(names = "--steps", paramLabel = "N", description = "Steps to run (default: 100).")
+    private long steps = 100;
+
+    @Option(names = "--overlap", paramLabel = "on|off", description = "Compute the inner cells while the halos travel (default: on).")
+    private Overlap overlap = Overlap.on;
+
+    @Mixin
+    private BoundaryFlag boundaryFlag;
+
+    @Override
+    public void run() {
+        Sources settings = SettingFlags.read(spec);
+        SettingFlags.refuseSpoilingFaults(settings);
+        ExampleRun.requireSteps(steps);
+        Boundary boundary = boundaryFlag.read(F64);
+        Grid grid = grid(settings);
+        if (png != null && output != null && png.toAbsolutePath().normalize().equals(output.toAbsolutePath().normalize())) {
+            throw new RefusedException("--png and --output are both %s. Use two names.".formatted(png));
+        }
+        Map<String, String> own = Map.of(
+                "steps", Long.toString(steps),
+                "boundary", boundaryFlag.text(),
+                "overlap", overlap.name(),
+                "input, --output and --png", List.of(input != null, output != null, png != null).toString());
+        CommandJob.run(spec, settings, grid, own, false, (domain, out) -> solve(domain, boundary, out));
+    }
+
+    private Grid grid(Sources settings) {
+        if (input == null) {
+            return Halo.from(settings).grid();
+        }
+        try (NpyReader array = NpyReader.open(input)) {
+            return Halo.from(settings, new Grid(array.axes(), array.size(), Set.of())).grid();
+        }
+    }
+
+    private void solve(ActorDomain domain, Boundary boundary, PrintWriter out) {
+        ExampleRun run = new ExampleRun(domain, out, spec.commandLine().getErr());
+        // The output may replace the input: that is how a run is continued.
+        var _ = run.check("--output", output, SettingFlags.configFile(spec));
+        Optional<OutputFile> picture = run.check("--png", png, Optional.ofNullable(input));
+        Heat heat = new Heat(domain, boundary, overlap == Overlap.on);
+        if (input == null) {
+            domain.forEach(sub -> heat.heatTheMiddle(sub, domain.grid()));
+        } else {
+            domain.load(heat.temperature(), input);
+        }
+        run.run(steps, batch -> domain.repeat(batch, heat.step()));
+        if (output != null) {
+            domain.save(heat.temperature(), output);
+            out.printf("Wrote %s.%n", output);
+        }
+        if (png != null) {
+            Picture plane = Picture.ofMiddlePlane(domain, heat.temperature());
+            picture.ifPresent(file -> file.write(plane.toPng()));
+            out.printf("Wrote %s, from %s.%n", png, plane.legend());
+        }
+        boundaryFlag.printNote(out, domain.grid());
+    }
+}

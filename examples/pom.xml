@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.halocline</groupId>
+    <artifactId>halocline-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>halocline-examples</artifactId>
+  <description>Solvers written on the public API alone.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-actors</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-actors</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-gpu</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.halocline</groupId>
+      <artifactId>halocline-transport</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,123 @@
+package dev.halocline.examples;
+
+import static dev.halocline.ElementType.FLOAT64;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import dev.halocline.Exchange;
+import dev.halocline.Kernel;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Ghost;
+import org.jspecify.annotations.Nullable;
+import dev.halocline.mesh.Stencil;
+import dev.halocline.View;
+import dev.halocline.DeviceKind;
+import dev.halocline.Domain;
+import java.lang.foreign.MemorySegment;
+import dev.halocline.Step;
+import dev.halocline.Boundary;
+import java.lang.foreign.Arena;
+import dev.halocline.Field;
+import dev.halocline.Subdomain;
+/** The heat equation by explicit steps, on a grid of one to three axes, with the same bits on every device. */
+public final class Heat {
+    private static final double RATE = 0.1;
+    private static final int THREADS = 256;
+    private static final int MOST_BLOCKS = 65_535;
+
+    /** Each of the kernel's threads goes through this many planes. */
+    private static final int PLANES = 8;
+
+    private final int axes;
+    private final Field u;
+    private final Field next;
+    private final @Nullable Kernel kernel;
+    private final Step step;
+
+    /** @param overlap whether the inner cells are computed while the halos travel */
+    public Heat(Domain domain, Boundary boundary, boolean overlap) {
+        axes = domain.grid().axes();
+        u = domain.field("u", FLOAT64, Ghost.of(1));
+        next = domain.field("next", FLOAT64, Ghost.of(1));
+        kernel = domain.device() == DeviceKind.CUDA ? domain.kernel(Ptx.read("heat"), "diffuse") : null;
+        if (domain.grid().periodicAxes().size() < axes) {
+            domain.boundary(u, boundary);
+        }
+        Exchange halo = domain.exchange(Stencil.STAR, u);
+        Step update = overlap
+                ? domain.step()
+                        .start(halo)
+                        .compute(sub -> diffuse(sub, sub.inner(halo)))
+                        .finish(halo)
+                        .compute(sub -> sub.shell(halo).forEach(part -> diffuse(sub, part)))
+                : domain.step().exchange(halo).compute(sub -> diffuse(sub, sub.box()));
+        step = update.swap(u, next);
+    }
+
+    public Field temperature() { return u; }
+
+    public Step step() { return step; }
+
+    /** Makes a subdomain cold, except within a ball in the middle of the grid. */
+    public void heatTheMiddle(Subdomain sub, Grid grid) {
+        View view = sub.view(u);
+        Extent size = grid.size();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment cells = arena.allocate(view.bytes(), Double.BYTES);
+            Cells.forEach(sub.box(), (x, y, z) -> {
+                double dx = (x + 0.5) / size.x() - 0.5;
+                double dy = (y + 0.5) / size.y() - 0.5;
+                double dz = (z + 0.5) / size.z() - 0.5;
+                cells.setAtIndex(JAVA_DOUBLE, view.index(x, y, z), dx * dx + dy * dy + dz * dz < 1.0 / 16 ? 1 : 0);
+            });
+            sub.write(u, cells);
+        }
+    }
+
+    /** Computes the next values of some of a subdomain's cells. */
+    public void diffuse(Subdomain sub, Box part) {
+        if (part.cells() == 0) {
+            return;
+        }
+        View from = sub.view(u);
+        if (kernel != null) {
+            // Blocks take the box's shape, so that a thin one leaves few threads idle.
+            Extent size = part.size();
+            int across = Math.min(THREADS / 2, Integer.highestOneBit(size.x()));
+            Extent threads = new Extent(across, Math.min(THREADS / across, size.y()), 1);
+            Extent blocks = new Extent(
+                    Math.ceilDiv(size.x(), threads.x()),
+                    Math.min(MOST_BLOCKS, Math.ceilDiv(size.y(), threads.y())),
+                    Math.min(MOST_BLOCKS, Math.ceilDiv(size.z(), PLANES)));
+            sub.launch(kernel, blocks, threads, u, next, from.box(), part, axes, PLANES);
+            return;
+        }
+        MemorySegment in = from.segment();
+        MemorySegment out = sub.view(next).segment();
+        for (int z = part.z0(); z < part.z1(); z++) {
+            for (int y = part.y0(); y < part.y1(); y++) {
+                diffuseRow(in, out, from.index(part.x0(), y, z), part.x1() - part.x0(), from.strideY(), from.strideZ());
+            }
+        }
+    }
+
+    private void diffuseRow(MemorySegment in, MemorySegment out, long first, int cells, long row, long plane) {
+        int count = axes;
+        for (long i = first; i < first + cells; i++) {
+            double sum = at(in, i - 1) + at(in, i + 1);
+            if (count > 1) {
+                sum = sum + at(in, i - row) + at(in, i + row);
+            }
+            if (count > 2) {
+                sum = sum + at(in, i - plane) + at(in, i + plane);
+            }
+            double here = at(in, i);
+            out.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, here + RATE * (sum - 2 * count * here));
+        }
+    }
+
+    private static double at(MemorySegment cells, long index) {
+        return cells.getAtIndex(JAVA_DOUBLE_UNALIGNED, index);
+    }
+}
