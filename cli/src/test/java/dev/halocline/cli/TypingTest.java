@@ -81,7 +81,8 @@ class TypingTest {
         Invocation run = Invocation.of(
                 "run --grid 9998x9998x9998 --subdomains 1 --device " + device + " --report", folder.resolve("r.json"));
 
-        run.assertRefused("need 24000000000000 bytes");
+        // Three fields of 10,000 cubed, and on a GPU the 88 bytes in which its kernel counts the checks.
+        run.assertRefused("need %d bytes".formatted(24_000_000_000_000L + (device.equals("cuda") ? 88 : 0)));
         assertThat(run.err()).containsPattern("has \\d+ bytes .* free");
         assertThat(folder).isEmptyDirectory();
     }

@@ -3,7 +3,6 @@ package dev.halocline.cli.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.halocline.cli.Halocline;
 import dev.halocline.cli.testing.TwoHosts;
 import dev.halocline.transport.testing.Job;
@@ -31,7 +30,7 @@ class TwoHostsTest {
 
             assertThat(result.status()).as(result.output()).isZero();
             assertThat(result.out()).contains("2 ranks on 2 hosts", "Verified");
-            JsonNode report = new JsonMapper().readTree(file.toFile());
+            JsonNode report = Commands.json(file);
             assertThat(report.path("verified").asBoolean()).isTrue();
             assertThat(report.path("ghost_cells_checked").asLong())
                     .isEqualTo(50L * 3 * 2 * (34 * 34 * 34 - 32 * 32 * 32));

@@ -1,0 +1,46 @@
+package dev.halocline.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.halocline.transport.testing.Job;
+import dev.halocline.transport.testing.Mpirun;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A check that every rank makes. Starting a job takes seconds, so each job runs many. */
+record Case(String name, Runnable check) {
+    /** This process's rank, known before any domain is open. */
+    static int rank() {
+        return Integer.parseInt(System.getenv().getOrDefault("OMPI_COMM_WORLD_RANK", "0"));
+    }
+
+    /** The body of a rank's main method. */
+    static void runAll(List<Case> cases) {
+        for (Case each : cases) {
+            try {
+                each.check.run();
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError("Rank %d failed: %s".formatted(rank(), each.name), e);
+            }
+            System.out.println(each.passedOn(rank()));
+        }
+    }
+
+    /** Starts a main class that gives these same cases to {@link #runAll}. One rank runs with no mpirun. */
+    static void assertAllPass(List<Case> cases, int ranks, Class<?> main, String... arguments) {
+        Job.Result result = (ranks == 1 ? Mpirun.alone() : Mpirun.ranks(ranks))
+                .timeout(Duration.ofMinutes(5))
+                .run(main, arguments);
+
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.out())
+                .contains(cases.stream()
+                        .flatMap(each -> IntStream.range(0, ranks).mapToObj(each::passedOn))
+                        .toList());
+    }
+
+    private String passedOn(int rank) {
+        return "Rank %d passed: %s.".formatted(rank, name);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.halocline.mpi;
+
+import static dev.halocline.ElementType.FLOAT32;
+import static dev.halocline.ElementType.FLOAT64;
+import static dev.halocline.ElementType.INT32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.halocline.Domain;
+import dev.halocline.Field;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.Stencil;
+import dev.halocline.testing.HardGeometry;
+import dev.halocline.testing.Numbered;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Of three ranks, the last is the odd one. Each refusal must leave the job fit for the next case. */
+class RefusalAcrossRanksTest {
+    private static final Grid GRID = Grid.of(5, 3, 2);
+
+    @Test
+    void everyRankIsRefusedWithTheCauseAndCanGoOn(@TempDir Path folder) throws IOException {
+        Path array = folder.resolve("array.npy");
+        try (InputStream bytes = Domain.class.getResourceAsStream("c-order.npy")) {
+            Files.copy(bytes, array);
+        }
+
+        Case.assertAllPass(cases(array), 3, getClass(), array.toString());
+    }
+
+    public static void main(String[] arguments) {
+        Case.runAll(cases(Path.of(arguments[0])));
+    }
+
+    private static List<Case> cases(Path array) {
+        return List.of(
+                disagreement("mpi-mode", "async", "sync"),
+                disagreement("transport", "direct", "staged"),
+                disagreement("local-copy", "on", "off"),
+                disagreement("timeout", "50s", "40s"),
+                atOpen("grid", on(odd(GRID, Grid.of(6, 3, 2))), "--grid", "5x3x2 on rank 0", "6x3x2 on rank 2"),
+                atOpen("periodicity", on(odd(GRID, GRID.periodic())), "--periodic", "rank 2"),
+                atOpen("split", on(GRID).divide(odd(3, 1), odd(1, 3), 1), "--divide", "3x1x1 on rank 0", "1x3x1"),
+                atOpen("too few subdomains", on(GRID).subdomains(2), "2 subdomains for 3 ranks"),
+                atOpen("too few on one rank", on(GRID).subdomains(odd(3, 2)), "2 subdomains for 3 ranks"),
+                atOpen("too many parts", on(GRID).divide(1, 1, 3), "cuts z into 3 parts"),
+                atOpen("mock", on(GRID).set("transport", "mock"), "mock", "3 ranks"),
+                atFirstUse(
+                        "type",
+                        domain -> domain.field("u", odd(FLOAT64, FLOAT32), Ghost.of(1)),
+                        "the field u",
+                        "float32"),
+                atFirstUse("ghost", domain -> domain.field("u", FLOAT64, Ghost.of(odd(1, 2))), "the field u", "2x2x2"),
+                atFirstUse(
+                        "members",
+                        domain -> {
+                            Field u = domain.field("u", FLOAT64, Ghost.of(1));
+                            Field v = domain.field("v", FLOAT64, Ghost.of(1));
+                            domain.exchange(odd(u, v), odd(v, u));
+                        },
+                        "exchange 1",
+                        "[u, v] box on rank 0",
+                        "[v, u] box on rank 2"),
+                atFirstUse(
+                        "stencil",
+                        domain ->
+                                domain.exchange(odd(Stencil.BOX, Stencil.STAR), domain.field("u", INT32, Ghost.of(1))),
+                        "star on rank 2"),
+                atFirstUse("memory", domain -> domain.scratch(odd(1L, 1L << 50)), "3 ranks that share memory"),
+                new Case("missing file", () -> fileMissingOnOneRankIsRefusedOnAll(array)),
+                new Case(
+                        "exchange afterwards",
+                        () -> HardGeometry.UNEVEN_PARTS_AND_WIDTHS
+                                .geometry()
+                                .check(builder -> builder.set("device", "cpu"))));
+    }
+
+    private static <T> T odd(T usual, T onTheLastRank) {
+        return Case.rank() == 2 ? onTheLastRank : usual;
+    }
+
+    private static Domain.Builder on(Grid grid) {
+        return Domain.of(grid).set("device", "cpu");
+    }
+
+    private static Case disagreement(String key, String usual, String odd) {
+        return atOpen(key, on(GRID).set(key, odd(usual, odd)), "--" + key, usual + " on rank 0", odd + " on rank 2");
+    }
+
+    private static Case atOpen(String name, Domain.Builder builder, String... mentions) {
+        return new Case(name, () -> assertRefused(builder::open, mentions));
+    }
+
+    private static Case atFirstUse(String name, Consumer<Domain> declarations, String... mentions) {
+        return new Case(name, () -> {
+            try (Domain domain = on(GRID).open()) {
+                declarations.accept(domain);
+                assertRefused(() -> domain.forEach(_ -> {}), mentions);
+            }
+        });
+    }
+
+    private static void fileMissingOnOneRankIsRefusedOnAll(Path array) {
+        try (Domain domain = on(GRID).divide(1, 3, 1).open()) {
+            Field u = domain.field("u", INT32, Ghost.of(0));
+
+            assertRefused(() -> domain.load(u, odd(array, array.resolveSibling("gone.npy"))), "gone.npy");
+
+            domain.load(u, array);
+            List<String> rows = List.of(
+                    "1 2 3 4 5 / 16 17 18 19 20", "6 7 8 9 10 / 21 22 23 24 25", "11 12 13 14 15 / 26 27 28 29 30");
+            domain.forEach(sub -> assertThat(Numbered.text(sub, u)).isEqualTo(rows.get(domain.rank())));
+        }
+    }
+
+    private static void assertRefused(Runnable call, String... mentions) {
+        assertThatThrownBy(call::run).isInstanceOf(RefusedException.class).hasMessageContainingAll(mentions);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.halocline.cli.mpi;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.halocline.cli.Halocline;
+import dev.halocline.transport.testing.Job;
+import dev.halocline.transport.testing.Mpirun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs the command in JVMs of its own, and signals their ranks. */
+final class Commands {
+    private Commands() {}
+
+    /** A shell with no mpirun around the command, and none of the variables that let root start one. */
+    static Mpirun shell() {
+        return Mpirun.alone()
+                .flags("/usr/bin/env", "-u", "OMPI_ALLOW_RUN_AS_ROOT", "-u", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM")
+                .env("OMPI_MCA_mpi_yield_when_idle", "1");
+    }
+
+    /** {@code words} are split at spaces, and each of {@code more} is one argument. */
+    static Job start(Mpirun where, String words, Object... more) {
+        return where.start(
+                Halocline.class,
+                Stream.concat(Stream.of(words.split(" ", -1)), Stream.of(more).map(String::valueOf))
+                        .toArray(String[]::new));
+    }
+
+    static Job.Result run(Mpirun where, String words, Object... more) {
+        try (Job job = start(where, words, more)) {
+            return job.await();
+        }
+    }
+
+    static Job.Result succeed(Mpirun where, String words, Object... more) {
+        Job.Result result = run(where, words, more);
+        assertThat(result.status()).as(result.output()).isZero();
+        return result;
+    }
+
+    /** The command's own messages, without mpirun's banners. */
+    static List<String> messages(Job.Result result) {
+        return result.err().lines().filter(line -> line.startsWith("halocline: ")).toList();
+    }
+
+    static JsonNode json(Path file) throws IOException {
+        return new JsonMapper().readTree(file.toFile());
+    }
+
+    static ProcessHandle rank(Job job, int rank) throws IOException {
+        for (ProcessHandle child : job.process().children().toList()) {
+            String environment = Files.readString(Path.of("/proc/" + child.pid() + "/environ"), ISO_8859_1);
+            if (environment.contains("OMPI_COMM_WORLD_RANK=" + rank + "\0")) {
+                return child;
+            }
+        }
+        throw new AssertionError("The job has no rank %d:%n%s".formatted(rank, job.output()));
+    }
+
+    static void signal(String name, ProcessHandle process) throws IOException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -s %s %d".formatted(name, process.pid())).start();
+        assertThat(kill.onExit().join().exitValue()).isZero();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.halocline.cli.mpi;
+
+import static dev.halocline.cli.mpi.Commands.json;
+import static dev.halocline.cli.mpi.Commands.rank;
+import static dev.halocline.cli.mpi.Commands.shell;
+import static dev.halocline.cli.mpi.Commands.signal;
+import static dev.halocline.cli.mpi.Commands.start;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.halocline.transport.testing.Job;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InterruptedJobTest {
+    @ParameterizedTest(name = "SIG{0} to rank {1}, or to mpirun for null")
+    @CsvSource({"INT, , 130", "TERM, , 143", "INT, 0, 130", "TERM, 1, 143"})
+    void signalGivesTheFiguresOfAllRanksSoFar(String name, Integer target, int status, @TempDir Path folder)
+            throws IOException {
+        Path file = folder.resolve("report.json");
+        try (Job job = start(shell(), "run --ranks 2 --device cpu --grid 16x8x8 --warmup 0 --duration 1h --report", file)) {
+            job.awaitOutput("binding");
+
+            signal(name, target == null ? job.process() : rank(job, target));
+
+            Job.Result result = job.await();
+            assertThat(result.out()).as(result.output()).containsOnlyOnce("Interrupted, and verified so far");
+            assertThat(result.survivors()).isEmpty();
+            JsonNode report = json(file);
+            assertThat(report.path("complete").asBoolean(true)).isFalse();
+            assertThat(report.at("/exchange_us/count").asLong())
+                    .isPositive()
+                    .isEqualTo(2 * report.path("cycles").asLong());
+            assertThat(result.status()).isEqualTo(status);
+        }
+    }
+}
