@@ -15,43 +15,59 @@ import java.util.Objects;
  */
 public interface Boundary {
     /** {@return the boundary that leaves the ghosts as they are, which a field has at first} */
-    static Boundary untouched() { return DeclaredBoundary.UNTOUCHED; }
+    static Boundary untouched() {
+        return DeclaredBoundary.UNTOUCHED;
+    }
 
     /**
      * {@return the boundary {@code v v | 1 2 3}}
      *
      * @param value v, which the field's type must be able to hold
      */
-    static Boundary constant(double value) { return new DeclaredBoundary.Value(value); }
+    static Boundary constant(double value) {
+        return new DeclaredBoundary.Value(value);
+    }
 
     /**
      * {@return a constant boundary for a field of any type}
      *
      * @param element the bytes of one element, in the host's order
      */
-    static Boundary constant(byte[] element) { return new DeclaredBoundary.Bits(MemorySegment.ofArray(element.clone())); }
+    static Boundary constant(byte[] element) {
+        return new DeclaredBoundary.Bits(MemorySegment.ofArray(element.clone()));
+    }
 
     /** {@return the boundary {@code 1 1 | 1 2 3}} */
-    static Boundary edge() { return new DeclaredBoundary.Image(Wall.Image.EDGE); }
+    static Boundary edge() {
+        return new DeclaredBoundary.Image(Wall.Image.EDGE);
+    }
 
     /** {@return the boundary {@code 3 2 | 1 2 3}, which is the even image of a field whose first point is on the wall} */
-    static Boundary reflect() { return new DeclaredBoundary.Image(Wall.Image.REFLECT); }
+    static Boundary reflect() {
+        return new DeclaredBoundary.Image(Wall.Image.REFLECT);
+    }
 
     /** {@return the boundary {@code 2 1 | 1 2 3}} */
-    static Boundary symmetric() { return new DeclaredBoundary.Image(Wall.Image.SYMMETRIC); }
+    static Boundary symmetric() {
+        return new DeclaredBoundary.Image(Wall.Image.SYMMETRIC);
+    }
 
     /**
      * {@return the boundary {@code -2 -1 | 1 2 3}} If the field is staggered along the face's axis, its first point is
      * on the wall, and the boundary is {@code -3 -2 | 1 2 3}.
      */
-    static Boundary antisymmetric() { return new DeclaredBoundary.Image(Wall.Image.ANTISYMMETRIC); }
+    static Boundary antisymmetric() {
+        return new DeclaredBoundary.Image(Wall.Image.ANTISYMMETRIC);
+    }
 
     /**
      * {@return a boundary that the program fills itself}
      *
      * @param filler the code
      */
-    static Boundary custom(Filler filler) { return new DeclaredBoundary.Custom(Objects.requireNonNull(filler)); }
+    static Boundary custom(Filler filler) {
+        return new DeclaredBoundary.Custom(Objects.requireNonNull(filler));
+    }
 
     /** A program's own boundary. It is a callback like any other, and may loop or launch kernels. */
     @FunctionalInterface

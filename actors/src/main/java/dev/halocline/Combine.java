@@ -1,6 +1,5 @@
 package dev.halocline;
 
-
 /** How several values become one. NaN spreads through each, and integer sums wrap. */
 public enum Combine {
     /** Their sum. */

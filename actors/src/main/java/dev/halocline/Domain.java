@@ -1,11 +1,8 @@
 package dev.halocline;
 
-import java.util.function.Predicate;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import dev.halocline.mesh.Face;
-import dev.halocline.mesh.Axis;
 import dev.halocline.actors.DomainBuilder;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Face;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
@@ -13,6 +10,9 @@ import dev.halocline.mesh.Stencil;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /**
  * A grid split into subdomains, each of which owns its part of every field. A program declares fields and exchanges,

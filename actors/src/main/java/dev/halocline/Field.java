@@ -1,8 +1,8 @@
 package dev.halocline;
 
 import dev.halocline.mesh.Axis;
-import java.util.Set;
 import dev.halocline.mesh.Ghost;
+import java.util.Set;
 
 /** A value for each cell of the grid. Each subdomain stores its own cells and their ghosts with x fastest. */
 public interface Field extends Storage {

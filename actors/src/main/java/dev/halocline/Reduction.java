@@ -1,6 +1,5 @@
 package dev.halocline;
 
-
 /**
  * One number, combined from all the subdomains of all ranks by {@link Step#reduce}. Subdomains are combined in the
  * order of their numbers, so a split gives the same bits on any number of ranks and threads.

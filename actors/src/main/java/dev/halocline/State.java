@@ -1,6 +1,5 @@
 package dev.halocline;
 
-
 /**
  * An object of the program's own for each subdomain.
  *

@@ -1,6 +1,5 @@
 package dev.halocline;
 
-
 /**
  * Memory that a program has allocated itself for one subdomain's part of a field, ghosts included. Cells are adjacent
  * in x.

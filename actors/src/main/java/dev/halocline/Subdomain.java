@@ -1,9 +1,9 @@
 package dev.halocline;
 
-import java.util.List;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** One subdomain, as a callback sees it. It and its views may be used only during that call, on that thread. */
 public interface Subdomain {

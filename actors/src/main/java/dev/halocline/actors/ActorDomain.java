@@ -1,22 +1,7 @@
 package dev.halocline.actors;
 
-import dev.halocline.mesh.Face;
-import java.util.Optional;
-import dev.halocline.Combine;
-import dev.halocline.mesh.Axis;
-import java.util.Objects;
-import java.util.function.IntFunction;
-import java.util.Map;
-import dev.halocline.Strided;
-import java.util.function.Predicate;
-import dev.halocline.mesh.plan.FieldShape;
-import java.util.OptionalLong;
-import dev.halocline.State;
-import java.util.function.Function;
 import dev.halocline.Boundary;
-import dev.halocline.Reduction;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.LongAdder;
+import dev.halocline.Combine;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.ElementType;
@@ -24,23 +9,37 @@ import dev.halocline.Exchange;
 import dev.halocline.Field;
 import dev.halocline.JobFailedException;
 import dev.halocline.Kernel;
+import dev.halocline.Reduction;
+import dev.halocline.State;
 import dev.halocline.Step;
 import dev.halocline.Storage;
+import dev.halocline.Strided;
 import dev.halocline.Subdomain;
 import dev.halocline.gpu.DeviceException;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Face;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.Stencil;
+import dev.halocline.mesh.plan.FieldShape;
 import dev.halocline.metrics.Figures;
 import dev.halocline.metrics.Setup;
-import dev.halocline.npy.NpyReader;
 import dev.halocline.transport.Ranks;
 import dev.halocline.transport.TransportException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A domain whose subdomains are actors. Beyond the public API, it shows the command what it chose and measured. */
 public final class ActorDomain implements Domain {
@@ -62,21 +61,23 @@ public final class ActorDomain implements Domain {
         this.platform = platform;
         Setup setup = platform.setup();
         declarations = new Declarations(setup.decomposition().grid());
- ownLoop = new StageList(declarations);
-resources = new Resources(
+        ownLoop = new StageList(declarations);
+        resources = new Resources(
                 setup.decomposition(),
                 platform.placement(),
                 platform.placement().subdomainsOf(platform.ranks().rank()),
                 declarations,
                 platform.device(),
-                platform.meters(), cudaStream.stream().mapToObj(platform.device()::adoptStream).findAny());
- actors = new Actors(
+                platform.meters(),
+                cudaStream.stream().mapToObj(platform.device()::adoptStream).findAny());
+        actors = new Actors(
                 resources,
-                platform.transport(), platform.ranks(),
+                platform.transport(),
+                platform.ranks(),
                 setup.ranks().get(platform.ranks().rank()).threads(),
                 platform.execution().timeout());
         preparation = new Preparation(resources, actors, platform);
- files = new FieldFiles(setup.decomposition().grid(), platform.device(), platform.ranks(), actors::run);
+        files = new FieldFiles(setup.decomposition().grid(), platform.device(), platform.ranks(), actors::run);
     }
 
     public static ActorDomain open(DomainRequest request) {
@@ -141,8 +142,10 @@ resources = new Resources(
             ownLoop.requireNoneInFlight();
             platform.device().attachThread();
             FieldShape dense = DeclaredField.shape(grid(), type, ghost, staggered);
-            Adoption adoption = platform.ranks().together("adopting " + name, () -> Adoption.of(name, dense, memory, resources));
-            return declarations.field(name, type, dense.withLayouts(adoption.layouts()), Map.copyOf(adoption.addresses()));
+            Adoption adoption =
+                    platform.ranks().together("adopting " + name, () -> Adoption.of(name, dense, memory, resources));
+            return declarations.field(
+                    name, type, dense.withLayouts(adoption.layouts()), Map.copyOf(adoption.addresses()));
         });
     }
 
@@ -158,7 +161,8 @@ resources = new Resources(
 
     @Override
     public Exchange exchange(Stencil stencil, Field... fields) {
-        return get(() -> declarations.exchange(stencil, Optional.empty(), fields)); }
+        return get(() -> declarations.exchange(stencil, Optional.empty(), fields));
+    }
 
     @Override
     public Exchange exchange(Stencil stencil, Ghost layers, Field... fields) {
@@ -166,13 +170,19 @@ resources = new Resources(
     }
 
     @Override
-    public Exchange reverse(Exchange exchange, Combine combine) { return get(() -> declarations.reverse(exchange, combine)); }
+    public Exchange reverse(Exchange exchange, Combine combine) {
+        return get(() -> declarations.reverse(exchange, combine));
+    }
 
     @Override
-    public Reduction reduction(Combine combine) { return get(() -> declarations.reduction(combine)); }
+    public Reduction reduction(Combine combine) {
+        return get(() -> declarations.reduction(combine));
+    }
 
     @Override
-    public <T> State<T> state(Function<Subdomain, T> factory) { return get(() -> new DeclaredState<>(declarations, Objects.requireNonNull(factory))); }
+    public <T> State<T> state(Function<Subdomain, T> factory) {
+        return get(() -> new DeclaredState<>(declarations, Objects.requireNonNull(factory)));
+    }
 
     @Override
     public Kernel kernel(String ptx, String name) {

@@ -1,6 +1,5 @@
 package dev.halocline.actors;
 
-import dev.halocline.transport.Ranks;
 import akka.actor.BootstrapSetup;
 import akka.actor.typed.ActorSystem;
 import com.typesafe.config.Config;
@@ -8,6 +7,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.halocline.JobFailedException;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.transport.Port;
+import dev.halocline.transport.Ranks;
 import dev.halocline.transport.Transport;
 import java.time.Duration;
 import java.util.List;
@@ -29,18 +29,19 @@ final class Actors {
 
     private final Watchdog watchdog;
     private final Workers workers;
- private final Reducer reducer;
+    private final Reducer reducer;
     private final ActorSystem<Supervisor.Command> system;
     private final CountDownLatch terminated = new CountDownLatch(1);
 
     Actors(Resources resources, Transport transport, Ranks ranks, int threads, Optional<Duration> timeout) {
         watchdog = new Watchdog(resources, timeout);
         reducer = new Reducer(resources, ranks);
-workers = new Workers(threads, resources.device()::attachThread, this::onEscaped);
+        workers = new Workers(threads, resources.device()::attachThread, this::onEscaped);
         BootstrapSetup setup = BootstrapSetup.create(AKKA)
                 .withClassloader(Actors.class.getClassLoader())
                 .withDefaultExecutionContext(ExecutionContext.fromExecutor(workers));
-        system = ActorSystem.create(Supervisor.create(resources, transport, reducer, workers, watchdog), "halocline", setup);
+        system = ActorSystem.create(
+                Supervisor.create(resources, transport, reducer, workers, watchdog), "halocline", setup);
         var _ = system.getWhenTerminated().whenComplete((_, _) -> {
             watchdog.fail(new JobFailedException("The domain's actors have stopped.", null));
             terminated.countDown();
@@ -58,8 +59,8 @@ workers = new Workers(threads, resources.device()::attachThread, this::onEscaped
 
     void run(Program program) {
         watchdog.check();
- reducer.prepare(program);
-SubdomainActor.Run run = new SubdomainActor.Run(program);
+        reducer.prepare(program);
+        SubdomainActor.Run run = new SubdomainActor.Run(program);
         tellAll(_ -> run);
     }
 
@@ -97,8 +98,10 @@ SubdomainActor.Run run = new SubdomainActor.Run(program);
                 terminated.await();
             }
             boolean ended = workers.stop(PATIENCE);
- if (ended) { reducer.close(); }
- return ended;
+            if (ended) {
+                reducer.close();
+            }
+            return ended;
         } catch (InterruptedException _) {
             interrupted = true;
             return false;

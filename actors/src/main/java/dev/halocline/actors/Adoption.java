@@ -1,16 +1,17 @@
 package dev.halocline.actors;
 
-import dev.halocline.mesh.plan.FieldShape;
-import java.util.HashMap;
-import dev.halocline.mesh.Extent;
-import dev.halocline.mesh.plan.Layout;
-import java.util.Map;
 import dev.halocline.Strided;
-import dev.halocline.mesh.RefusedException;
-import dev.halocline.mesh.Grid;
-import java.util.function.IntFunction;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.FieldShape;
+import dev.halocline.mesh.plan.Layout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntFunction;
+
 /** A program's own memory for one field, checked. Both maps are by the cells of each of this rank's subdomains. */
 record Adoption(Map<Box, Layout> layouts, Map<Box, Long> addresses) {
     static Adoption of(String name, FieldShape shape, IntFunction<Strided> memory, Resources resources) {
@@ -43,6 +44,7 @@ record Adoption(Map<Box, Layout> layouts, Map<Box, Long> addresses) {
                     "%s has strides of %d and %d, which do not suit its %s cells and ghosts. Count in elements: at least %d in y, and %d times that in z."
                             .formatted(what, strideY, strideZ, size, size.x(), size.y()));
         }
-        return new Layout(dense.box(), element, strideY * element, strideZ * element, (int) (given.address() - Layout.slot(given.address())));
+        return new Layout(dense.box(), element, strideY * element, strideZ * element, (int)
+                (given.address() - Layout.slot(given.address())));
     }
 }

@@ -1,8 +1,8 @@
 package dev.halocline.actors;
 
-import java.util.List;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.mesh.plan.SubdomainPlan;
+import java.util.List;
 
 /**
  * One subdomain's part in one exchange, ready to run.
@@ -18,4 +18,5 @@ record Assignment(
         long receiveCapacity,
         PreparedTable pack,
         PreparedTable unpack,
-        PreparedTable localCopy, List<Walls.Pass> walls) {}
+        PreparedTable localCopy,
+        List<Walls.Pass> walls) {}

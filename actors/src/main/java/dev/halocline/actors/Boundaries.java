@@ -2,14 +2,15 @@ package dev.halocline.actors;
 
 import dev.halocline.Boundary;
 import dev.halocline.mesh.Face;
-import java.util.HashMap;
-import java.util.EnumMap;
-import java.util.Map;
+import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
-import dev.halocline.mesh.Grid;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The boundaries that a program has given its fields. */
 final class Boundaries {
     private final Grid grid;
@@ -21,7 +22,8 @@ final class Boundaries {
 
     void set(DeclaredField field, Boundary boundary, Face... faces) {
         if (!(boundary instanceof DeclaredBoundary given)) {
-            throw new RefusedException("%s is no boundary of Halocline's. Use Boundary.custom for your own code.".formatted(boundary));
+            throw new RefusedException(
+                    "%s is no boundary of Halocline's. Use Boundary.custom for your own code.".formatted(boundary));
         }
         DeclaredBoundary fitted = fit(field, given);
         List<Face> walls = Arrays.stream(Face.values())
@@ -41,8 +43,9 @@ final class Boundaries {
     private static DeclaredBoundary fit(DeclaredField field, DeclaredBoundary boundary) {
         if (boundary instanceof DeclaredBoundary.Bits(MemorySegment element)
                 && element.byteSize() != field.type().bytes()) {
-            throw new RefusedException("The field %s has elements of %d bytes, and its constant has %d. Give one element."
-                    .formatted(field.name(), field.type().bytes(), element.byteSize()));
+            throw new RefusedException(
+                    "The field %s has elements of %d bytes, and its constant has %d. Give one element."
+                            .formatted(field.name(), field.type().bytes(), element.byteSize()));
         }
         if (boundary.equals(Boundary.antisymmetric())) {
             var _ = field.scalar("an antisymmetric boundary");

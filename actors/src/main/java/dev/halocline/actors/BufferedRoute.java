@@ -50,8 +50,10 @@ final class BufferedRoute implements Route {
         packing = lane.stopwatch(device, Phase.PACK);
         incoming = new IncomingHalos(
                 lane.stopwatch(device, Phase.UNPACK), stream, assignment.unpack(), unpackSlots, neighbours.length);
-        if (assignment.exchange().reverse().isPresent()) { incoming.copyOnlyAllAtOnce(); }
-progress = wiring.progress();
+        if (assignment.exchange().reverse().isPresent()) {
+            incoming.copyOnlyAllAtOnce();
+        }
+        progress = wiring.progress();
         exchange = assignment.exchange().index();
         port = assignment.port();
         this.lane = lane;

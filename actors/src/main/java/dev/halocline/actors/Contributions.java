@@ -1,13 +1,15 @@
 package dev.halocline.actors;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import java.util.IdentityHashMap;
-import dev.halocline.gpu.Memory;
-import dev.halocline.gpu.Device;
-import org.jspecify.annotations.Nullable;
+
 import dev.halocline.Reduction;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** What one subdomain has given to each reduction since its last result. Only its actor touches it. */
 final class Contributions {
     private static final long SLOT_BYTES = (long) Reduction.SLOTS * Double.BYTES;
@@ -21,10 +23,15 @@ final class Contributions {
 
     private static final class Share {
         double value;
-        @Nullable Slots slots;
+
+        @Nullable
+        Slots slots;
+
         boolean slotsUsed;
 
-        Share(DeclaredReduction reduction) { value = reduction.identity(); }
+        Share(DeclaredReduction reduction) {
+            value = reduction.identity();
+        }
     }
 
     Contributions(Device device, SubdomainMemory memory) {
@@ -32,7 +39,9 @@ final class Contributions {
         this.memory = memory;
     }
 
-    private Share share(DeclaredReduction reduction) { return shares.computeIfAbsent(reduction, Share::new); }
+    private Share share(DeclaredReduction reduction) {
+        return shares.computeIfAbsent(reduction, Share::new);
+    }
 
     void add(DeclaredReduction reduction, double value) {
         Share share = share(reduction);
@@ -43,7 +52,8 @@ final class Contributions {
     long slots(DeclaredReduction reduction) {
         Share share = share(reduction);
         if (share.slots == null) {
-            Slots slots = new Slots(device.allocate(SLOT_BYTES), device.allocate(SLOT_BYTES), device.allocateStaging(SLOT_BYTES));
+            Slots slots = new Slots(
+                    device.allocate(SLOT_BYTES), device.allocate(SLOT_BYTES), device.allocateStaging(SLOT_BYTES));
             double[] identities = new double[Reduction.SLOTS];
             Arrays.fill(identities, reduction.identity());
             memory.stream().upload(MemorySegment.ofArray(identities), slots.fresh());

@@ -1,31 +1,30 @@
 package dev.halocline.actors;
 
 import dev.halocline.Boundary;
-import dev.halocline.mesh.plan.FieldShape;
-import dev.halocline.mesh.Face;
 import dev.halocline.Combine;
-import dev.halocline.Reduction;
-import dev.halocline.mesh.Grid;
-import java.util.Optional;
-import dev.halocline.mesh.Axis;
-import dev.halocline.mesh.Box;
 import dev.halocline.ElementType;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
 import dev.halocline.Kernel;
+import dev.halocline.Reduction;
 import dev.halocline.Storage;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Face;
 import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.Stencil;
+import dev.halocline.mesh.plan.FieldShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a program has declared on one domain. It grows only between steps, and the actors read it during them. */
@@ -37,7 +36,9 @@ final class Declarations {
     private final List<DeclaredReduction> reductions = new ArrayList<>();
     private final Boundaries boundaries;
 
-    Declarations(Grid grid) { boundaries = new Boundaries(grid); }
+    Declarations(Grid grid) {
+        boundaries = new Boundaries(grid);
+    }
 
     DeclaredField field(String name, ElementType type, FieldShape shape, Map<Box, Long> addresses) {
         if (storage.stream()
@@ -50,12 +51,16 @@ final class Declarations {
     void boundary(Field field, Boundary boundary, Face... faces) {
         DeclaredField walled = own(field);
         if (exchanges.stream().anyMatch(exchange -> exchange.members().contains(walled))) {
-            throw new RefusedException("An exchange of %s has been made already. Set its boundaries before that, and use a custom one if it is to change.".formatted(field));
+            throw new RefusedException(
+                    "An exchange of %s has been made already. Set its boundaries before that, and use a custom one if it is to change."
+                            .formatted(field));
         }
         boundaries.set(walled, boundary, faces);
     }
 
-    Boundaries boundaries() { return boundaries; }
+    Boundaries boundaries() {
+        return boundaries;
+    }
 
     DeclaredStorage scratch(long bytes) {
         if (bytes < 1) {
@@ -70,14 +75,23 @@ final class Declarations {
             throw new RefusedException("An exchange cannot be made of the fields %s. Give it one or more, each once."
                     .formatted(members.stream().map(Field::name).toList()));
         }
-        List<FieldShape> shapes = members.stream().map(field -> layers.map(some -> nearest(field, some)).orElse(field.shape())).toList();
-        return add(exchanges, new DeclaredExchange(exchanges.size(), Objects.requireNonNull(stencil), members, shapes, Optional.empty()));
+        List<FieldShape> shapes = members.stream()
+                .map(field -> layers.map(some -> nearest(field, some)).orElse(field.shape()))
+                .toList();
+        return add(
+                exchanges,
+                new DeclaredExchange(
+                        exchanges.size(), Objects.requireNonNull(stencil), members, shapes, Optional.empty()));
     }
 
     private static FieldShape nearest(DeclaredField field, Ghost layers) {
         Ghost stored = field.ghost();
-        if (Axis.ALL.stream().anyMatch(axis -> layers.low().on(axis) > stored.low().on(axis) || layers.high().on(axis) > stored.high().on(axis))) {
-            throw new RefusedException("The field %s has ghosts %s, so an exchange cannot fill %s. Ask for fewer layers, or give the field more.".formatted(field.name(), stored, layers));
+        if (Axis.ALL.stream()
+                .anyMatch(axis -> layers.low().on(axis) > stored.low().on(axis)
+                        || layers.high().on(axis) > stored.high().on(axis))) {
+            throw new RefusedException(
+                    "The field %s has ghosts %s, so an exchange cannot fill %s. Ask for fewer layers, or give the field more."
+                            .formatted(field.name(), stored, layers));
         }
         return field.shape().withLayers(layers);
     }
@@ -85,10 +99,18 @@ final class Declarations {
     DeclaredExchange reverse(Exchange exchange, Combine combine) {
         DeclaredExchange forward = own(exchange);
         if (forward.reverse().isPresent()) {
-            throw new RefusedException("There is no reverse of %s. Use the exchange that it was made from.".formatted(forward));
+            throw new RefusedException(
+                    "There is no reverse of %s. Use the exchange that it was made from.".formatted(forward));
         }
         forward.members().forEach(field -> field.scalar("a reverse exchange"));
-        return add(exchanges, new DeclaredExchange(exchanges.size(), forward.stencil(), forward.members(), forward.shapes(), Optional.of(combine)));
+        return add(
+                exchanges,
+                new DeclaredExchange(
+                        exchanges.size(),
+                        forward.stencil(),
+                        forward.members(),
+                        forward.shapes(),
+                        Optional.of(combine)));
     }
 
     DeclaredReduction reduction(Combine combine) {
@@ -113,22 +135,24 @@ final class Declarations {
         for (DeclaredStorage each : storage) {
             if (each instanceof DeclaredField field) {
                 facts.put("the field " + field.name(), field.describe());
- facts.put("the boundaries of " + field.name(), boundaries.of(field).toString());
+                facts.put(
+                        "the boundaries of " + field.name(),
+                        boundaries.of(field).toString());
             }
         }
         for (DeclaredExchange exchange : exchanges) {
-            facts.put(
-                    "the fields and stencil of exchange " + (exchange.index() + 1),
-                    exchange.describe());
- }
- facts.put("the reductions", reductions.toString());
+            facts.put("the fields and stencil of exchange " + (exchange.index() + 1), exchange.describe());
+        }
+        facts.put("the reductions", reductions.toString());
         return facts;
     }
 
     /** How many things have been declared. */
- int count() { return own.size(); }
+    int count() {
+        return own.size();
+    }
 
-List<DeclaredStorage> storage() {
+    List<DeclaredStorage> storage() {
         return List.copyOf(storage);
     }
 
@@ -148,9 +172,11 @@ List<DeclaredStorage> storage() {
         return (DeclaredExchange) checked(exchange);
     }
 
-    DeclaredReduction own(Reduction reduction) { return (DeclaredReduction) checked(reduction); }
+    DeclaredReduction own(Reduction reduction) {
+        return (DeclaredReduction) checked(reduction);
+    }
 
-DeclaredKernel own(Kernel kernel) {
+    DeclaredKernel own(Kernel kernel) {
         return (DeclaredKernel) checked(kernel);
     }
 

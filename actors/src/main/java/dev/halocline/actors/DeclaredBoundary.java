@@ -1,12 +1,14 @@
 package dev.halocline.actors;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import dev.halocline.Boundary;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.Wall;
+import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
 import java.util.Locale;
-import dev.halocline.mesh.RefusedException;
-import java.lang.foreign.MemorySegment;
-import dev.halocline.mesh.plan.Wall;
+
 /** The kinds of boundary. */
 public sealed interface DeclaredBoundary extends Boundary {
     DeclaredBoundary UNTOUCHED = new Untouched();
@@ -27,8 +29,9 @@ public sealed interface DeclaredBoundary extends Boundary {
 
         private double whole(DeclaredField field, double limit) {
             if (value != Math.rint(value) || value < -limit || value >= limit) {
-                throw new RefusedException("The field %s holds %s, and cannot have a boundary of %s. Use a whole number that fits."
-                        .formatted(field.name(), field.type(), value));
+                throw new RefusedException(
+                        "The field %s holds %s, and cannot have a boundary of %s. Use a whole number that fits."
+                                .formatted(field.name(), field.type(), value));
             }
             return value;
         }

@@ -1,21 +1,25 @@
 package dev.halocline.actors;
 
 import static java.util.stream.Collectors.joining;
-import dev.halocline.mesh.plan.FieldShape;
-import java.util.Optional;
+
 import dev.halocline.Combine;
-import java.util.Locale;
-import dev.halocline.mesh.Stencil;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.mesh.Stencil;
+import dev.halocline.mesh.plan.FieldShape;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
 /**
  * An exchange as its domain knows it. Its index is also its place in each subdomain's list and among the channels.
  *
  * @param shapes those of its members, with the layers that it fills
  * @param reverse how it combines ghosts into their owners, if it goes that way
  */
-record DeclaredExchange(int index, Stencil stencil, List<DeclaredField> members, List<FieldShape> shapes, Optional<Combine> reverse) implements Exchange {
+record DeclaredExchange(
+        int index, Stencil stencil, List<DeclaredField> members, List<FieldShape> shapes, Optional<Combine> reverse)
+        implements Exchange {
     @Override
     public List<Field> fields() {
         return List.copyOf(members);
@@ -24,12 +28,15 @@ record DeclaredExchange(int index, Stencil stencil, List<DeclaredField> members,
     /** All that two ranks must agree on. */
     String describe() {
         return members.stream().map(Field::name).toList() + " " + stencil.name().toLowerCase(Locale.ROOT)
-                + ", layers " + shapes.stream().map(FieldShape::layers).distinct().toList()
+                + ", layers "
+                + shapes.stream().map(FieldShape::layers).distinct().toList()
                 + reverse.map(combine -> ", reversed with " + combine).orElse("");
     }
 
     @Override
     public String toString() {
-        return members.stream().map(Field::name).collect(joining(", ", reverse.isPresent() ? "the reverse exchange of " : "the exchange of ", ""));
+        return members.stream()
+                .map(Field::name)
+                .collect(joining(", ", reverse.isPresent() ? "the reverse exchange of " : "the exchange of ", ""));
     }
 }

@@ -1,42 +1,58 @@
 package dev.halocline.actors;
 
-import static dev.halocline.ElementType.INT32;
-import static dev.halocline.ElementType.INT64;
 import static dev.halocline.ElementType.FLOAT32;
 import static dev.halocline.ElementType.FLOAT64;
-import dev.halocline.mesh.Ghost;
-import dev.halocline.mesh.plan.Arithmetic;
-import java.util.Map;
-import dev.halocline.Field;
-import dev.halocline.mesh.plan.FieldShape;
-import dev.halocline.gpu.Memory;
-import java.util.Optional;
-import dev.halocline.gpu.Device;
-import dev.halocline.mesh.RefusedException;
-import dev.halocline.mesh.Grid;
-import java.util.Collections;
-import java.util.Set;
+import static dev.halocline.ElementType.INT32;
+import static dev.halocline.ElementType.INT64;
+
 import dev.halocline.ElementType;
-import java.util.EnumSet;
+import dev.halocline.Field;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.Arithmetic;
+import dev.halocline.mesh.plan.FieldShape;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
 /** @param addresses where the program's own memory for it is, by the cells of each subdomain; empty if it is ours */
 record DeclaredField(int index, String name, ElementType type, FieldShape shape, Map<Box, Long> addresses)
         implements Field, DeclaredStorage {
     private static final Map<ElementType, Arithmetic.Scalar> SCALARS = Map.of(
-            FLOAT64, Arithmetic.Scalar.F64, FLOAT32, Arithmetic.Scalar.F32, INT64, Arithmetic.Scalar.I64, INT32, Arithmetic.Scalar.I32);
+            FLOAT64,
+            Arithmetic.Scalar.F64,
+            FLOAT32,
+            Arithmetic.Scalar.F32,
+            INT64,
+            Arithmetic.Scalar.I64,
+            INT32,
+            Arithmetic.Scalar.I32);
 
     /** The shape of a dense field. */
     static FieldShape shape(Grid grid, ElementType type, Ghost ghost, Axis... staggered) {
         Set<Axis> axes = EnumSet.noneOf(Axis.class);
         for (Axis axis : staggered) {
             if (!grid.has(axis)) {
-                throw new RefusedException("The grid %s has no %s axis to stagger along. Leave %s out.".formatted(grid, axis, axis));
+                throw new RefusedException(
+                        "The grid %s has no %s axis to stagger along. Leave %s out.".formatted(grid, axis, axis));
             }
             axes.add(axis);
         }
         Ghost stored = ghost.on(grid);
-        return new FieldShape(type.bytes(), Optional.ofNullable(SCALARS.get(type)), stored, stored, Collections.unmodifiableSet(axes), Map.of());
+        return new FieldShape(
+                type.bytes(),
+                Optional.ofNullable(SCALARS.get(type)),
+                stored,
+                stored,
+                Collections.unmodifiableSet(axes),
+                Map.of());
     }
 
     /** The kind of number that it holds, or a refusal of what needs one. */

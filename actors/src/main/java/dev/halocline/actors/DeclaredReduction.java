@@ -1,9 +1,10 @@
 package dev.halocline.actors;
 
 import dev.halocline.Combine;
-import java.util.Locale;
-import dev.halocline.mesh.RefusedException;
 import dev.halocline.Reduction;
+import dev.halocline.mesh.RefusedException;
+import java.util.Locale;
+
 /** A reduction as its domain knows it. Its value changes only while all the process's subdomains wait for it. */
 final class DeclaredReduction implements Reduction {
     private final Combine combine;

@@ -1,12 +1,13 @@
 package dev.halocline.actors;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.halocline.Subdomain;
-import java.util.Map;
 import dev.halocline.State;
-import java.util.Objects;
-import java.util.function.Function;
+import dev.halocline.Subdomain;
 import dev.halocline.mesh.RefusedException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
 /** Each subdomain's object. Only that subdomain's actor touches its entry. */
 final class DeclaredState<T> implements State<T> {
     private final Declarations declarations;

@@ -1,8 +1,8 @@
 package dev.halocline.actors;
 
-import dev.halocline.gpu.Memory;
-import dev.halocline.gpu.Device;
 import dev.halocline.Storage;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.Box;
 
 /** A field or scratch memory, as its domain knows it. */
@@ -13,7 +13,9 @@ sealed interface DeclaredStorage extends Storage permits DeclaredField, Declared
     /** How much new memory the owner of {@code interior} needs for its piece. */
     long bytesToAllocate(Box interior);
 
-    default Memory obtain(Device device, Box interior) { return device.allocate(bytesToAllocate(interior)); }
+    default Memory obtain(Device device, Box interior) {
+        return device.allocate(bytesToAllocate(interior));
+    }
 
     record Scratch(int index, long size) implements DeclaredStorage {
         @Override

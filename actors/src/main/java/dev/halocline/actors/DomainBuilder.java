@@ -1,11 +1,5 @@
 package dev.halocline.actors;
 
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.List;
-import java.util.Optional;
-import dev.halocline.mesh.Axis;
-import java.util.OptionalLong;
 import static java.util.stream.Collectors.joining;
 
 import dev.halocline.DeviceKind;
@@ -13,12 +7,18 @@ import dev.halocline.Domain;
 import dev.halocline.config.DeviceChoice;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
+import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Collects a program's choices into a {@link DomainRequest}. */
 public final class DomainBuilder implements Domain.Builder {
@@ -49,16 +49,28 @@ public final class DomainBuilder implements Domain.Builder {
     }
 
     @Override
-    public Domain.Builder cuts(Axis axis, int... starts) { cuts.put(axis, Arrays.stream(starts).boxed().toList()); return this; }
+    public Domain.Builder cuts(Axis axis, int... starts) {
+        cuts.put(axis, Arrays.stream(starts).boxed().toList());
+        return this;
+    }
 
     @Override
-    public Domain.Builder owners(int... ranks) { owners = Optional.of(Arrays.stream(ranks).boxed().toList()); return this; }
+    public Domain.Builder owners(int... ranks) {
+        owners = Optional.of(Arrays.stream(ranks).boxed().toList());
+        return this;
+    }
 
     @Override
-    public Domain.Builder communicator(long handle) { communicator = OptionalLong.of(handle); return this; }
+    public Domain.Builder communicator(long handle) {
+        communicator = OptionalLong.of(handle);
+        return this;
+    }
 
     @Override
-    public Domain.Builder cudaStream(long handle) { cudaStream = OptionalLong.of(handle); return this; }
+    public Domain.Builder cudaStream(long handle) {
+        cudaStream = OptionalLong.of(handle);
+        return this;
+    }
 
     @Override
     public Domain.Builder set(String key, String value) {
@@ -90,7 +102,12 @@ public final class DomainBuilder implements Domain.Builder {
     @Override
     public Domain open() {
         ActorDomain domain = ActorDomain.open(new DomainRequest(
-                grid, settings.withSystemProperties(System.getProperties()), supported, registry, false, new Embedding(Map.copyOf(cuts), owners, communicator, cudaStream)));
+                grid,
+                settings.withSystemProperties(System.getProperties()),
+                supported,
+                registry,
+                false,
+                new Embedding(Map.copyOf(cuts), owners, communicator, cudaStream)));
         if (!domain.publication().isFindable()) {
             domain.publication().narrateTo(System.err::println);
         }

@@ -12,8 +12,14 @@ import io.micrometer.core.instrument.MeterRegistry;
  * @param rehearses whether the program is there to show every phase, so that local copy would hide the mock transport
  */
 public record DomainRequest(
-        Grid grid, Sources settings, DeviceChoice supported, MeterRegistry registry, boolean rehearses, Embedding embedding) {
-    public DomainRequest(Grid grid, Sources settings, DeviceChoice supported, MeterRegistry registry, boolean rehearses) {
+        Grid grid,
+        Sources settings,
+        DeviceChoice supported,
+        MeterRegistry registry,
+        boolean rehearses,
+        Embedding embedding) {
+    public DomainRequest(
+            Grid grid, Sources settings, DeviceChoice supported, MeterRegistry registry, boolean rehearses) {
         this(grid, settings, supported, registry, rehearses, Embedding.NONE);
     }
 }

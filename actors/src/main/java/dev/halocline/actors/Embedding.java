@@ -1,25 +1,30 @@
 package dev.halocline.actors;
 
-import dev.halocline.config.Split;
-import java.util.Optional;
-import dev.halocline.mesh.plan.Placement;
-import dev.halocline.config.Sources;
-import java.util.Map;
-import java.util.List;
-import dev.halocline.mesh.Grid;
-import java.util.TreeMap;
-import dev.halocline.mesh.Axis;
-import java.util.OptionalLong;
-import dev.halocline.mesh.plan.Decomposition;
-import dev.halocline.mesh.RefusedException;
 import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.config.Split;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.mesh.plan.Placement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
 /**
  * What an existing code brings to a domain, in place of what Halocline would choose or make.
  *
  * @param cuts the first cell of each subdomain, on the axes that the program cuts
  * @param owners the rank of each subdomain
  */
-public record Embedding(Map<Axis, List<Integer>> cuts, Optional<List<Integer>> owners, OptionalLong communicator, OptionalLong cudaStream) {
+public record Embedding(
+        Map<Axis, List<Integer>> cuts,
+        Optional<List<Integer>> owners,
+        OptionalLong communicator,
+        OptionalLong cudaStream) {
     static final Embedding NONE = new Embedding(Map.of(), Optional.empty(), OptionalLong.empty(), OptionalLong.empty());
 
     Decomposition split(Sources settings, Grid grid, int ranks) {
@@ -28,12 +33,14 @@ public record Embedding(Map<Axis, List<Integer>> cuts, Optional<List<Integer>> o
         }
         for (Key key : List.of(Key.DIVIDE, Key.SUBDOMAINS)) {
             if (settings.has(key)) {
-                throw new RefusedException("%s would have no effect: this program has its own cuts. Leave it out.".formatted(settings.describe(key)));
+                throw new RefusedException("%s would have no effect: this program has its own cuts. Leave it out."
+                        .formatted(settings.describe(key)));
             }
         }
         Decomposition split = Decomposition.cutAt(grid, cuts);
         if (split.count() < ranks) {
-            throw new RefusedException("The cuts make %d subdomains for %d ranks. Make at least one for each.".formatted(split.count(), ranks));
+            throw new RefusedException("The cuts make %d subdomains for %d ranks. Make at least one for each."
+                    .formatted(split.count(), ranks));
         }
         return split;
     }
@@ -44,6 +51,10 @@ public record Embedding(Map<Axis, List<Integer>> cuts, Optional<List<Integer>> o
 
     /** What the ranks must agree on. */
     Map<String, String> facts() {
-        return Map.of("the cuts", new TreeMap<>(cuts).toString(), "the owners", owners.orElse(List.of()).toString());
+        return Map.of(
+                "the cuts",
+                new TreeMap<>(cuts).toString(),
+                "the owners",
+                owners.orElse(List.of()).toString());
     }
 }

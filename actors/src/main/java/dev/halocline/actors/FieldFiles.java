@@ -1,22 +1,23 @@
 package dev.halocline.actors;
 
-import dev.halocline.npy.NpyBoxWriter;
-import java.util.function.Consumer;
-import dev.halocline.metrics.OutputFile;
-import dev.halocline.transport.Ranks;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.halocline.mesh.Extent;
-import dev.halocline.npy.NpyType;
-import java.util.Optional;
-import dev.halocline.gpu.Device;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import org.jspecify.annotations.Nullable;
-import dev.halocline.mesh.RefusedException;
-import java.nio.ByteOrder;
-import dev.halocline.mesh.Grid;
-import dev.halocline.npy.NpyReader;
 import dev.halocline.ElementType;
+import dev.halocline.gpu.Device;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.metrics.OutputFile;
+import dev.halocline.npy.NpyBoxWriter;
+import dev.halocline.npy.NpyReader;
+import dev.halocline.npy.NpyType;
+import dev.halocline.transport.Ranks;
+import java.io.UncheckedIOException;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Loads and saves whole fields as NumPy files, of which each rank touches only its own part. */
 record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdomains) {
     void load(DeclaredField field, Path file) {
@@ -45,7 +46,11 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
         if (array.axes() != grid.axes() || !array.size().equals(points(field))) {
             throw new RefusedException(
                     "%s holds a grid of %s, and that of %s is %s. Save an array of that size, with x as its last axis."
-                            .formatted(file, array.size().toString(array.axes()), field, points(field).toString(grid.axes())));
+                            .formatted(
+                                    file,
+                                    array.size().toString(array.axes()),
+                                    field,
+                                    points(field).toString(grid.axes())));
         }
         ElementType type = field.type();
         if (!type.toString().equals(array.type().toString())
@@ -60,8 +65,14 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
     void save(DeclaredField field, Path file) {
         NpyType type = npyType(field);
         String doing = "saving " + file;
-        Optional<OutputFile> output = ranks.together(doing, () -> ranks.rank() == 0 ? Optional.of(OutputFile.check(file.toString(), file, Optional.empty())) : Optional.empty());
-        Path draft = Path.of(ranks.allGather(output.map(each -> each.draft().toString()).orElse(""), doing).getFirst());
+        Optional<OutputFile> output = ranks.together(
+                doing,
+                () -> ranks.rank() == 0
+                        ? Optional.of(OutputFile.check(file.toString(), file, Optional.empty()))
+                        : Optional.empty());
+        Path draft = Path.of(
+                ranks.allGather(output.map(each -> each.draft().toString()).orElse(""), doing)
+                        .getFirst());
         try {
             together(file, () -> output.ifPresent(_ -> NpyBoxWriter.create(draft, type, grid.axes(), points(field))));
             together(file, () -> write(field, draft));
@@ -96,7 +107,9 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
                 return file;
             } catch (UncheckedIOException e) {
                 throw new RefusedException(
-                        "%s was not saved, and is as it was. Use a folder that has room, and that all ranks see. %s".formatted(file, e.getMessage()), e);
+                        "%s was not saved, and is as it was. Use a folder that has room, and that all ranks see. %s"
+                                .formatted(file, e.getMessage()),
+                        e);
             }
         });
     }
@@ -105,9 +118,11 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
     private static NpyType npyType(DeclaredField field) {
         int bytes = field.type().bytes();
         if (Integer.bitCount(bytes) != 1) {
-            throw new RefusedException("NumPy has no number of %d bytes, so %s cannot be saved. Copy it out with read.".formatted(bytes, field));
+            throw new RefusedException("NumPy has no number of %d bytes, so %s cannot be saved. Copy it out with read."
+                    .formatted(bytes, field));
         }
-        NpyType.Kind kind = field.shape().scalar()
+        NpyType.Kind kind = field.shape()
+                .scalar()
                 .map(scalar -> switch (scalar) {
                     case F64, F32 -> NpyType.Kind.FLOAT;
                     case I64, I32 -> NpyType.Kind.INT;

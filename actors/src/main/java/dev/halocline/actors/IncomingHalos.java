@@ -21,7 +21,7 @@ final class IncomingHalos {
     private final BitSet expected = new BitSet();
     private final BitSet copying = new BitSet();
     private int missing;
- private boolean waitsForAll;
+    private boolean waitsForAll;
 
     /** The caller keeps {@code slots} up to date. */
     IncomingHalos(Stopwatch stopwatch, Stream stream, PreparedTable table, long[] slots, int neighbours) {
@@ -33,9 +33,11 @@ final class IncomingHalos {
     }
 
     /** For halos that are combined with the cells, whose result would otherwise depend on who came first. */
- void copyOnlyAllAtOnce() { waitsForAll = true; }
+    void copyOnlyAllAtOnce() {
+        waitsForAll = true;
+    }
 
-void expectAll() {
+    void expectAll() {
         expected.set(0, readyWhen.length);
         missing = readyWhen.length - offered.cardinality();
     }

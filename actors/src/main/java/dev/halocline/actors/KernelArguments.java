@@ -15,7 +15,8 @@ import java.util.function.ToLongFunction;
 final class KernelArguments {
     private KernelArguments() {}
 
-    static List<byte[]> encode(Kernel kernel, Object[] arguments, ToLongFunction<Storage> address, ToLongFunction<Reduction> slots) {
+    static List<byte[]> encode(
+            Kernel kernel, Object[] arguments, ToLongFunction<Storage> address, ToLongFunction<Reduction> slots) {
         List<byte[]> encoded = Arrays.stream(arguments)
                 .map(argument -> encode(argument, address, slots))
                 .toList();
@@ -38,7 +39,7 @@ final class KernelArguments {
             case Double value -> room(Double.BYTES).putDouble(value);
             case Storage storage -> room(Long.BYTES).putLong(address.applyAsLong(storage));
             case Reduction reduction -> room(Long.BYTES).putLong(slots.applyAsLong(reduction));
-case Box(int x0, int y0, int z0, int x1, int y1, int z1) ->
+            case Box(int x0, int y0, int z0, int x1, int y1, int z1) ->
                 room(6 * Integer.BYTES)
                         .putInt(x0)
                         .putInt(y0)

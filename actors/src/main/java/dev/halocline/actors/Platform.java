@@ -2,7 +2,6 @@ package dev.halocline.actors;
 
 import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
-import dev.halocline.config.Split;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.DeviceSelection;
@@ -33,7 +32,8 @@ record Platform(
 
     static Platform open(DomainRequest request) {
         Execution execution = Execution.from(request.settings());
-        Ranks ranks = TransportSelection.join(request.settings(), execution, request.embedding().communicator());
+        Ranks ranks = TransportSelection.join(
+                request.settings(), execution, request.embedding().communicator());
         try {
             return open(request, execution, ranks);
         } catch (RefusedException e) {
@@ -46,7 +46,7 @@ record Platform(
         Embedding embedding = request.embedding();
         Decomposition decomposition = ranks.together("splitting the grid", () -> {
             Decomposition split = embedding.split(request.settings(), request.grid(), ranks.size());
- ranks.requireSame(embedding.facts(), "comparing cuts and owners");
+            ranks.requireSame(embedding.facts(), "comparing cuts and owners");
             ranks.requireSame(facts(execution, split), "comparing settings");
             requireHeapFor(Math.ceilDiv(split.count(), ranks.size()));
             return split;
@@ -59,7 +59,7 @@ record Platform(
                 DeviceSelection chosen =
                         DeviceSelection.open(execution.device(), request.supported(), ranks.localRank());
                 opened[0] = chosen.device();
- embedding.cudaStream().ifPresent(chosen.device()::adoptStream);
+                embedding.cudaStream().ifPresent(chosen.device()::adoptStream);
                 ranks.requireSame(Map.of(Key.DEVICE.flag(), chosen.kind().toString()), "comparing devices");
                 return chosen;
             });
@@ -157,7 +157,8 @@ record Platform(
             publication.finish(failed);
         } finally {
             if (threadsEnded) {
-                transport.close(); ranks.leave();
+                transport.close();
+                ranks.leave();
                 if (!failed || ranks.size() == 1) {
                     device.close();
                 }

@@ -1,10 +1,10 @@
 package dev.halocline.actors;
 
 import dev.halocline.Combine;
-import dev.halocline.mesh.plan.Arithmetic;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.mesh.plan.Arithmetic;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.mesh.plan.Planner;
 import dev.halocline.mesh.plan.SubdomainPlan;
@@ -26,7 +26,7 @@ final class Preparation {
     private final SelectedTransport transport;
     private final double overallocation;
     private int declarationsDone;
-private int storageDone;
+    private int storageDone;
     private int exchangesDone;
 
     Preparation(Resources resources, Actors actors, Platform platform) {
@@ -38,20 +38,29 @@ private int storageDone;
         overallocation = platform.execution().overallocation();
     }
 
-    boolean isBehind() { return resources.declarations().count() > declarationsDone; }
+    boolean isBehind() {
+        return resources.declarations().count() > declarationsDone;
+    }
 
-/** Does nothing if nothing is new. */
+    /** Does nothing if nothing is new. */
     void catchUp() {
-        if (!isBehind()) { return; }
-        List<DeclaredStorage> storage = after(storageDone, resources.declarations().storage());
-        List<DeclaredExchange> exchanges = after(exchangesDone, resources.declarations().exchanges());
+        if (!isBehind()) {
+            return;
+        }
+        List<DeclaredStorage> storage =
+                after(storageDone, resources.declarations().storage());
+        List<DeclaredExchange> exchanges =
+                after(exchangesDone, resources.declarations().exchanges());
         resources.device().attachThread();
         ranks.requireSame(resources.declarations().facts(), "comparing fields and exchanges");
         List<List<SubdomainPlan>> plans = ranks.together("planning", () -> planWithinMemory(storage, exchanges));
 
-        List<Walls> walls = ranks.together("planning the boundaries", () -> exchanges.stream().map(each -> new Walls(each, resources)).toList());
-List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
-                .mapToObj(i -> assign(exchanges.get(i), plans.get(i), walls.get(i).prepare()))
+        List<Walls> walls = ranks.together(
+                "planning the boundaries",
+                () -> exchanges.stream().map(each -> new Walls(each, resources)).toList());
+        List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
+                .mapToObj(
+                        i -> assign(exchanges.get(i), plans.get(i), walls.get(i).prepare()))
                 .toList();
         AtomicReferenceArray<List<SubdomainExchange>> joined =
                 new AtomicReferenceArray<>(resources.subdomains().size());
@@ -68,7 +77,7 @@ List<List<Assignment>> assignments = IntStream.range(0, exchanges.size())
             actors.openChannel(ports);
         }
         declarationsDone = resources.declarations().count();
-storageDone += storage.size();
+        storageDone += storage.size();
         exchangesDone += exchanges.size();
     }
 
@@ -106,12 +115,14 @@ storageDone += storage.size();
     }
 
     private List<SubdomainPlan> plan(DeclaredExchange exchange) {
-        Planner planner = new Planner(
-                resources.decomposition(),
-                exchange.shapes(),
-                exchange.stencil());
+        Planner planner = new Planner(resources.decomposition(), exchange.shapes(), exchange.stencil());
         return resources.subdomains().stream()
-                .map(subdomain -> exchange.reverse().map(combine -> planner.planReverse(subdomain, operation(combine))).orElseGet(() -> planner.plan(subdomain, neighbour -> localCopy && resources.isHere(neighbour)))).toList(); }
+                .map(subdomain -> exchange.reverse()
+                        .map(combine -> planner.planReverse(subdomain, operation(combine)))
+                        .orElseGet(
+                                () -> planner.plan(subdomain, neighbour -> localCopy && resources.isHere(neighbour))))
+                .toList();
+    }
 
     private static Arithmetic.Operation operation(Combine combine) {
         return switch (combine) {
@@ -125,7 +136,9 @@ storageDone += storage.size();
         return Math.max(bytes, Math.round((double) bytes * overallocation));
     }
 
-    private List<Assignment> assign(DeclaredExchange exchange, List<SubdomainPlan> plans, List<List<Walls.Pass>> walls) { Device device = resources.device();
+    private List<Assignment> assign(
+            DeclaredExchange exchange, List<SubdomainPlan> plans, List<List<Walls.Pass>> walls) {
+        Device device = resources.device();
         IdentityHashMap<CopyTable, PreparedTable> tables = new IdentityHashMap<>();
         List<Assignment> assignments = new ArrayList<>();
         for (SubdomainPlan plan : plans) {
@@ -139,7 +152,8 @@ storageDone += storage.size();
                     capacity(plan.receiveBufferBytes()),
                     tables.computeIfAbsent(plan.pack(), device::prepare),
                     tables.computeIfAbsent(plan.unpack(), device::prepare),
-                    tables.computeIfAbsent(plan.localCopy(), device::prepare), walls.get(port)));
+                    tables.computeIfAbsent(plan.localCopy(), device::prepare),
+                    walls.get(port)));
         }
         return assignments;
     }

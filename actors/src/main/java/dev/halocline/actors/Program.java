@@ -2,6 +2,7 @@ package dev.halocline.actors;
 
 import java.util.List;
 import java.util.function.Consumer;
+
 /**
  * What every subdomain is to do next.
  *

@@ -37,7 +37,9 @@ final class ProgressActor {
 
     /** A subdomain's shares of some reductions. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Offer(int port, ActorRef<SubdomainActor.Command> subdomain, List<DeclaredReduction> reductions, double[] shares) implements Command {}
+    record Offer(
+            int port, ActorRef<SubdomainActor.Command> subdomain, List<DeclaredReduction> reductions, double[] shares)
+            implements Command {}
 
     /** Completes a future from outside any call to the transport, so that the caller may then use MPI itself. */
     record Release(CompletableFuture<Void> finished) implements Command {}
@@ -50,7 +52,7 @@ final class ProgressActor {
     private static final int POLLS_BEFORE_YIELDING = 200;
 
     private final Transport transport;
- private final Reducer reducer;
+    private final Reducer reducer;
     private final Executor dispatcher;
     private final Watchdog watchdog;
     private final Runnable sendPoll;
@@ -64,9 +66,10 @@ final class ProgressActor {
                 new ProgressActor(context.getSelf(), transport, reducer, dispatcher, watchdog)::receive));
     }
 
-    private ProgressActor(ActorRef<Command> self, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
+    private ProgressActor(
+            ActorRef<Command> self, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
         this.transport = transport;
- this.reducer = reducer;
+        this.reducer = reducer;
         this.dispatcher = dispatcher;
         this.watchdog = watchdog;
         sendPoll = () -> self.tell(Poll.INSTANCE);
@@ -80,8 +83,8 @@ final class ProgressActor {
                 case Watch watch -> onWatch(watch);
                 case Flush flush -> onFlush(flush);
                 case Offer offer -> onOffer(offer);
- case Release release -> release.finished().complete(null);
-case Open open -> onOpen(open);
+                case Release release -> release.finished().complete(null);
+                case Open open -> onOpen(open);
             }
             return Behaviors.same();
         } catch (Throwable e) {
@@ -128,7 +131,7 @@ case Open open -> onOpen(open);
     private void onPoll() {
         pollScheduled = false;
         boolean inFlight = pollChannels();
- inFlight |= reducer.poll();
+        inFlight |= reducer.poll();
         for (int remaining = watches.size(); remaining > 0; remaining--) {
             Watch watch = watches.remove();
             if (watch.event().isDone()) {

@@ -1,16 +1,17 @@
 package dev.halocline.actors;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import dev.halocline.transport.Gathering;
-import java.util.BitSet;
-import java.util.Objects;
-import dev.halocline.transport.Ranks;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import akka.actor.typed.ActorRef;
+import dev.halocline.transport.Gathering;
+import dev.halocline.transport.Ranks;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns the subdomains' shares into the results of reductions. Every rank gets every share, and combines them in the
  * order of the subdomains. During a step only the progress actor calls it.
@@ -45,13 +46,16 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
     void prepare(Program program) {
         for (Stage stage : program.stages()) {
             if (stage instanceof Stage.Reduce(List<DeclaredReduction> together)) {
-                byCount.computeIfAbsent(together.size(), count -> new Round(ranks.openGathering(count * mostPorts), new long[count * mostPorts]));
+                byCount.computeIfAbsent(
+                        together.size(),
+                        count -> new Round(ranks.openGathering(count * mostPorts), new long[count * mostPorts]));
             }
         }
     }
 
     /** Takes a subdomain's shares. It is told to resume when the results are known. */
-    void offer(int port, ActorRef<SubdomainActor.Command> subdomain, List<DeclaredReduction> together, double[] shares) {
+    void offer(
+            int port, ActorRef<SubdomainActor.Command> subdomain, List<DeclaredReduction> together, double[] shares) {
         reductions = together;
         Round round = Objects.requireNonNull(byCount.get(shares.length));
         for (int i = 0; i < shares.length; i++) {
@@ -75,7 +79,8 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
             DeclaredReduction reduction = reductions.get(i);
             double value = reduction.identity();
             for (int subdomain = 0; subdomain < ports.length; subdomain++) {
-                long share = gathering.get(resources.placement().rankOf(subdomain), ports[subdomain] * reductions.size() + i);
+                long share = gathering.get(
+                        resources.placement().rankOf(subdomain), ports[subdomain] * reductions.size() + i);
                 value = reduction.combine(value, Double.longBitsToDouble(share));
             }
             reduction.set(value);
@@ -88,15 +93,22 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
     }
 
     @Override
-    public boolean lacksHalo() { return false; }
+    public boolean lacksHalo() {
+        return false;
+    }
 
     @Override
     public String describe(Resources names) {
         Gathering gathering = underWay;
         int late = Math.min(offered.nextClearBit(0), names.subdomains().size() - 1);
-        return (gathering != null ? "rank " + gathering.awaitedRank() : "subdomain " + names.name(names.subdomains().get(late))) + ", in a reduction";
+        return (gathering != null
+                        ? "rank " + gathering.awaitedRank()
+                        : "subdomain " + names.name(names.subdomains().get(late)))
+                + ", in a reduction";
     }
 
     @Override
-    public void close() { byCount.values().forEach(round -> round.gathering().close()); }
+    public void close() {
+        byCount.values().forEach(round -> round.gathering().close());
+    }
 }

@@ -1,12 +1,12 @@
 package dev.halocline.actors;
 
-import java.util.Optional;
-import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.mesh.plan.Placement;
 import dev.halocline.metrics.Meters;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What all of a domain's actors share.
@@ -20,7 +20,8 @@ record Resources(
         List<Integer> subdomains,
         Declarations declarations,
         Device device,
-        Meters meters, Optional<Stream> programsStream) {
+        Meters meters,
+        Optional<Stream> programsStream) {
 
     /** A subdomain as messages name it, with its rank if it is on another. */
     String name(int subdomain) {

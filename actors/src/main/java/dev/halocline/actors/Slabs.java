@@ -1,12 +1,13 @@
 package dev.halocline.actors;
 
-import dev.halocline.mesh.plan.Layout;
-import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.Device;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
+import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
+import dev.halocline.mesh.plan.Layout;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 /** Shows the points that a subdomain owns of a field to the host, to be read or filled. */
 final class Slabs {
     /** For a GPU, whole planes pass through about this much host memory at a time. */
@@ -33,7 +34,8 @@ final class Slabs {
             for (int z = box.z0(); z < box.z1(); z += planes) {
                 Box points = box.with(Axis.Z, z, Math.min(box.z1(), z + planes));
                 long start = (z - layout.box().z0()) * layout.planeStride();
-                Memory slab = memory.slice(start, Math.min(memory.bytes() - start, points.size().z() * layout.planeStride()));
+                Memory slab = memory.slice(
+                        start, Math.min(memory.bytes() - start, points.size().z() * layout.planeStride()));
                 MemorySegment copy = host.asSlice(0, slab.bytes());
                 // Also to fill: the ghosts between the rows must come back as they were.
                 subdomain.memory().stream().download(slab, copy);

@@ -1,19 +1,19 @@
 package dev.halocline.actors;
 
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import dev.halocline.Reduction;
-import java.util.Arrays;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.Reduction;
 import dev.halocline.Step;
 import dev.halocline.Subdomain;
 import dev.halocline.mesh.RefusedException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A step as it is built. Each misuse is refused by the call that makes it. */
 final class StageList implements Step {
@@ -65,13 +65,18 @@ final class StageList implements Step {
     }
 
     /** A step that has no stages yet, and the same exchanges in flight. */
-    StageList continued() { return new StageList(declarations, List.of(), inFlight); }
+    StageList continued() {
+        return new StageList(declarations, List.of(), inFlight);
+    }
 
-    Optional<DeclaredExchange> inFlight() { return inFlight.stream().findFirst(); }
+    Optional<DeclaredExchange> inFlight() {
+        return inFlight.stream().findFirst();
+    }
 
-void requireNoneInFlight() {
+    void requireNoneInFlight() {
         if (!inFlight.isEmpty()) {
-            throw new RefusedException("The domain cannot do that while %s is in flight. Call finish first.".formatted(inFlight.getFirst()));
+            throw new RefusedException("The domain cannot do that while %s is in flight. Call finish first."
+                    .formatted(inFlight.getFirst()));
         }
     }
 
@@ -112,15 +117,18 @@ void requireNoneInFlight() {
         return then(new Stage.Drain())
                 .then(Stage.Barrier.START_CLOCK)
                 .start(exchange)
-                .finish(declarations.own(exchange), true).then(new Stage.Drain())
+                .finish(declarations.own(exchange), true)
+                .then(new Stage.Drain())
                 .then(Stage.Barrier.STOP_CLOCK);
     }
 
     @Override
     public Step reduce(Reduction... reductions) {
-        List<DeclaredReduction> own = Arrays.stream(reductions).map(declarations::own).toList();
+        List<DeclaredReduction> own =
+                Arrays.stream(reductions).map(declarations::own).toList();
         if (own.isEmpty() || Set.copyOf(own).size() < own.size()) {
-            throw new RefusedException("A step cannot reduce %s. Give it one or more reductions, each once.".formatted(own));
+            throw new RefusedException(
+                    "A step cannot reduce %s. Give it one or more reductions, each once.".formatted(own));
         }
         return then(new Stage.Task(subdomain -> own.forEach(subdomain.contributions()::fetch)))
                 .then(new Stage.Drain())
@@ -130,10 +138,15 @@ void requireNoneInFlight() {
     @Override
     public Step swap(Field first, Field second) {
         Stage.Swap swap = new Stage.Swap(declarations.own(first), declarations.own(second));
-        if (!first.type().equals(second.type()) || !swap.first().shape().equals(swap.second().shape())) {
+        if (!first.type().equals(second.type())
+                || !swap.first().shape().equals(swap.second().shape())) {
             throw new RefusedException(
                     "The fields %s (%s) and %s (%s) cannot be swapped. Give both the same type and ghosts, and the same staggering, strides and alignment."
-                            .formatted(first.name(), swap.first().describe(), second.name(), swap.second().describe()));
+                            .formatted(
+                                    first.name(),
+                                    swap.first().describe(),
+                                    second.name(),
+                                    swap.second().describe()));
         }
         requireFree(swap.first(), "swap it");
         requireFree(swap.second(), "swap it");

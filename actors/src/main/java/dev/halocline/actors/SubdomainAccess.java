@@ -1,26 +1,27 @@
 package dev.halocline.actors;
 
+import dev.halocline.Exchange;
+import dev.halocline.Field;
+import dev.halocline.Kernel;
+import dev.halocline.Reduction;
+import dev.halocline.Storage;
+import dev.halocline.Subdomain;
+import dev.halocline.View;
+import dev.halocline.gpu.Blocks;
+import dev.halocline.gpu.Memory;
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.mesh.plan.FieldShape;
+import dev.halocline.mesh.plan.Layout;
+import dev.halocline.mesh.plan.Shell;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.lang.foreign.MemorySegment;
-import dev.halocline.Reduction;
-import dev.halocline.Field;
-import dev.halocline.mesh.plan.FieldShape;
-import dev.halocline.gpu.Blocks;
-import dev.halocline.Subdomain;
-import dev.halocline.mesh.Extent;
-import dev.halocline.mesh.plan.Layout;
-import dev.halocline.gpu.Memory;
-import dev.halocline.Exchange;
-import dev.halocline.Kernel;
-import dev.halocline.View;
-import dev.halocline.mesh.RefusedException;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.HashMap;
-import dev.halocline.Storage;
-import dev.halocline.mesh.plan.Shell;
-import dev.halocline.mesh.Box;
+
 /** What a callback sees of a subdomain. It lends the memory for the length of the call. */
 final class SubdomainAccess implements Subdomain {
     private final int index;
@@ -44,11 +45,17 @@ final class SubdomainAccess implements Subdomain {
         contributions = new Contributions(resources.device(), memory);
     }
 
-    SubdomainMemory memory() { return memory; }
+    SubdomainMemory memory() {
+        return memory;
+    }
 
-    Contributions contributions() { return contributions; }
+    Contributions contributions() {
+        return contributions;
+    }
 
-    void countStep() { step++; }
+    void countStep() {
+        step++;
+    }
 
     void run(Consumer<? super SubdomainAccess> action) {
         inCallback = Thread.currentThread();
@@ -66,13 +73,19 @@ final class SubdomainAccess implements Subdomain {
     }
 
     @Override
-    public int index() { return index; }
+    public int index() {
+        return index;
+    }
 
     @Override
-    public Extent position() { return position; }
+    public Extent position() {
+        return position;
+    }
 
     @Override
-    public Box box() { return box; }
+    public Box box() {
+        return box;
+    }
 
     @Override
     public Box box(Field field) {
@@ -80,15 +93,21 @@ final class SubdomainAccess implements Subdomain {
     }
 
     @Override
-    public Box inner(Exchange exchange) { return parted(exchange).inner(); }
+    public Box inner(Exchange exchange) {
+        return parted(exchange).inner();
+    }
 
     @Override
-    public List<Box> shell(Exchange exchange) { return parted(exchange).around(); }
+    public List<Box> shell(Exchange exchange) {
+        return parted(exchange).around();
+    }
 
     private Shell parted(Exchange exchange) {
         requireCallback();
         DeclaredExchange own = declarations.own(exchange);
-        return shells.computeIfAbsent(own.index(), _ -> Shell.of(box, own.shapes().stream().map(FieldShape::reach).toList()));
+        return shells.computeIfAbsent(
+                own.index(),
+                _ -> Shell.of(box, own.shapes().stream().map(FieldShape::reach).toList()));
     }
 
     @Override
@@ -98,7 +117,9 @@ final class SubdomainAccess implements Subdomain {
     }
 
     @Override
-    public long step() { return step; }
+    public long step() {
+        return step;
+    }
 
     @Override
     public View view(Field field) {
@@ -134,7 +155,10 @@ final class SubdomainAccess implements Subdomain {
         requireCallback();
         dev.halocline.gpu.Kernel loaded = declarations.own(kernel).loaded();
         List<byte[]> encoded = KernelArguments.encode(
-                loaded, arguments, storage -> lend(storage).address(), reduction -> contributions.slots(declarations.own(reduction)));
+                loaded,
+                arguments,
+                storage -> lend(storage).address(),
+                reduction -> contributions.slots(declarations.own(reduction)));
         if (blocks.product() > 0) {
             memory.queue().launch(loaded, new Blocks(blocks, threads), encoded);
         }

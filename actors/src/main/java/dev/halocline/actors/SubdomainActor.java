@@ -1,12 +1,12 @@
 package dev.halocline.actors;
 
-import java.util.Arrays;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
 import dev.halocline.JobFailedException;
 import dev.halocline.gpu.Event;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -58,7 +58,7 @@ final class SubdomainActor {
     private final Resources resources;
     private final Wiring wiring;
     private final SubdomainAccess subdomain;
-private final SubdomainMemory memory;
+    private final SubdomainMemory memory;
     private final List<SubdomainExchange> exchanges = new ArrayList<>();
 
     private Program program = NOTHING;
@@ -80,7 +80,7 @@ private final SubdomainMemory memory;
         this.resources = resources;
         this.wiring = wiring;
         subdomain = new SubdomainAccess(resources.subdomains().get(port), resources);
- memory = subdomain.memory();
+        memory = subdomain.memory();
     }
 
     private Behavior<Command> receive(Command command) {
@@ -114,8 +114,8 @@ private final SubdomainMemory memory;
         program = next;
         passes = 0;
         nextStage = 0;
- memory.onProgramsTurn();
- advance();
+        memory.onProgramsTurn();
+        advance();
     }
 
     private void onResume() {
@@ -148,7 +148,7 @@ private final SubdomainMemory memory;
                     return;
                 }
             }
-            
+
             if (wiring.watchdog().hasFailed()) {
                 return;
             }
@@ -170,9 +170,12 @@ private final SubdomainMemory memory;
     private boolean perform(Stage stage) {
         switch (stage) {
             case Stage.Task task -> subdomain.run(task.action());
- case Stage.CountStep _ -> countStep();
- case Stage.StopIf stop -> passes = stop.reduction().value() != 0 ? program.times() - 1 : passes;
- case Stage.Reduce reduce -> { reduce(reduce.reductions()); return false; }
+            case Stage.CountStep _ -> countStep();
+            case Stage.StopIf stop -> passes = stop.reduction().value() != 0 ? program.times() - 1 : passes;
+            case Stage.Reduce reduce -> {
+                reduce(reduce.reductions());
+                return false;
+            }
             case Stage.Swap swap -> memory.swap(swap.first(), swap.second());
             case Stage.Start start -> exchanges.get(start.exchange().index()).start(memory);
             case Stage.Dispatch dispatch -> {
@@ -212,8 +215,8 @@ private final SubdomainMemory memory;
         if (exchange.tryFinish(betweenBarriers)) {
             finishing = null;
             wiring.watchdog().goesOn(port);
- exchange.fillWalls(subdomain);
- return true;
+            exchange.fillWalls(subdomain);
+            return true;
         }
         if (finishing == null) {
             finishing = exchange;

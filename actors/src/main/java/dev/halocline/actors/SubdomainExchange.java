@@ -1,12 +1,12 @@
 package dev.halocline.actors;
 
-import dev.halocline.mesh.plan.Layout;
 import akka.actor.typed.ActorRef;
 import dev.halocline.actors.SubdomainActor.Copied;
 import dev.halocline.actors.SubdomainActor.CopyWhatIsThere;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.plan.Layout;
 import dev.halocline.mesh.plan.SubdomainPlan;
 import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
@@ -30,8 +30,8 @@ final class SubdomainExchange implements Watchdog.Awaited {
     private final @Nullable LocalRoute local;
     private final List<Route> routes = new ArrayList<>(2);
     private final long[] fields;
- private final List<Walls.Pass> walls;
- private final long[] wallSlots;
+    private final List<Walls.Pass> walls;
+    private final long[] wallSlots;
     private final int messages;
     private final long sentBytes;
     private final long ghostBytes;
@@ -61,8 +61,8 @@ final class SubdomainExchange implements Watchdog.Awaited {
         local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, lane, wiring));
         fields = new long[exchange.members().size()];
         walls = assignment.walls();
- wallSlots = new long[fields.length + 1];
-messages = plan.links().size();
+        wallSlots = new long[fields.length + 1];
+        messages = plan.links().size();
         sentBytes = plan.pack().bytes();
         ghostBytes = plan.unpack().bytes() + plan.localCopy().bytes();
         hasSomeoneToWaitFor =
@@ -194,13 +194,16 @@ messages = plan.links().size();
     }
 
     @Override
-    public boolean lacksHalo() { return debt().map(Route.Debt::isHalo).orElse(false); }
+    public boolean lacksHalo() {
+        return debt().map(Route.Debt::isHalo).orElse(false);
+    }
 
     @Override
     public String describe(Resources resources) {
         return debt().map(debt -> debt.isHalo()
-                        ? "the halo from its neighbour, subdomain " + resources.name(debt.neighbour())
-                        : "its neighbour, subdomain " + resources.name(debt.neighbour()) + ", to take its halo")
-                .orElse("its own halos to be sent or copied") + ", in " + exchange;
+                                ? "the halo from its neighbour, subdomain " + resources.name(debt.neighbour())
+                                : "its neighbour, subdomain " + resources.name(debt.neighbour()) + ", to take its halo")
+                        .orElse("its own halos to be sent or copied")
+                + ", in " + exchange;
     }
 }

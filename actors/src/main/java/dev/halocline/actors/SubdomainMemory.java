@@ -1,16 +1,17 @@
 package dev.halocline.actors;
 
-import java.util.Collections;
+import dev.halocline.gpu.Device;
+import dev.halocline.gpu.Event;
+import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.Box;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.halocline.gpu.Memory;
-import dev.halocline.gpu.Device;
-import org.jspecify.annotations.Nullable;
+import java.util.Collections;
 import java.util.List;
-import dev.halocline.gpu.Event;
-import dev.halocline.mesh.Box;
-import dev.halocline.gpu.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A subdomain's fields and the stream on which its program works. Only its actor touches it. */
 final class SubdomainMemory {
     private final Box box;

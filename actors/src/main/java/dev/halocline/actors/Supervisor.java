@@ -40,7 +40,8 @@ final class Supervisor {
     private int atBarrier;
     private long clockStarted;
 
-    static Behavior<Command> create(Resources resources, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
+    static Behavior<Command> create(
+            Resources resources, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
         return Behaviors.setup(context -> {
             Supervisor supervisor = new Supervisor(context, resources, transport, reducer, dispatcher, watchdog);
             return Behaviors.receive(
@@ -53,7 +54,9 @@ final class Supervisor {
     private Supervisor(
             ActorContext<Command> context,
             Resources resources,
-            Transport transport, Reducer reducer, Executor dispatcher,
+            Transport transport,
+            Reducer reducer,
+            Executor dispatcher,
             Watchdog watchdog) {
         this.resources = resources;
         this.watchdog = watchdog;
@@ -64,7 +67,9 @@ final class Supervisor {
                 context.getSelf(),
                 progress,
                 number -> subdomains.get(Collections.binarySearch(numbers, number)),
-                dispatcher, watchdog, reducer);
+                dispatcher,
+                watchdog,
+                reducer);
         for (int port = 0; port < numbers.size(); port++) {
             subdomains.add(
                     context.spawn(SubdomainActor.create(port, resources, wiring), "subdomain-" + numbers.get(port)));

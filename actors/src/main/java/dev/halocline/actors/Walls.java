@@ -1,26 +1,27 @@
 package dev.halocline.actors;
 
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
 import dev.halocline.Boundary;
 import dev.halocline.Subdomain;
-import dev.halocline.mesh.plan.Layout;
-import dev.halocline.gpu.PreparedTable;
-import dev.halocline.gpu.Memory;
-import dev.halocline.mesh.Face;
-import java.util.EnumMap;
 import dev.halocline.gpu.Device;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.Face;
 import dev.halocline.mesh.plan.CopyTable;
-import java.util.HashMap;
 import dev.halocline.mesh.plan.Decomposition;
+import dev.halocline.mesh.plan.Layout;
 import dev.halocline.mesh.plan.Wall;
 import dev.halocline.mesh.plan.WallPlanner;
-import dev.halocline.gpu.Stream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Plans and prepares what the subdomains of this process put beyond the grid's walls after one exchange. */
 final class Walls {
     /** One axis's work for one subdomain. The table's slots are the exchange's fields, then {@code constants}. */
@@ -44,7 +45,8 @@ final class Walls {
         Decomposition split = resources.decomposition();
         longestRow = resources.subdomains().stream()
                 .map(split::box)
-                .flatMapToLong(box -> exchange.shapes().stream().mapToLong(shape -> shape.layout(box).box().size().x()))
+                .flatMapToLong(box -> exchange.shapes().stream()
+                        .mapToLong(shape -> shape.layout(box).box().size().x()))
                 .max()
                 .orElseThrow();
         List<WallPlanner.Walled> fields = new ArrayList<>();
@@ -56,7 +58,10 @@ final class Walls {
             fields.add(new WallPlanner.Walled(field.name(), exchange.shapes().get(fields.size()), walls));
         }
         WallPlanner planner = new WallPlanner(split.grid(), exchange.stencil(), fields);
-        plans = resources.subdomains().stream().map(split::box).map(planner::plan).toList();
+        plans = resources.subdomains().stream()
+                .map(split::box)
+                .map(planner::plan)
+                .toList();
     }
 
     private Map<Face, DeclaredBoundary> boundaries(DeclaredField field) {
@@ -80,7 +85,10 @@ final class Walls {
     /** Each subdomain's passes, by its place in the process. */
     List<List<Pass>> prepare() {
         long constants = rows.isEmpty() ? 0 : uploadRows();
-        return plans.stream().map(passes -> passes.stream().map(pass -> prepare(pass, constants)).toList()).toList();
+        return plans.stream()
+                .map(passes ->
+                        passes.stream().map(pass -> prepare(pass, constants)).toList())
+                .toList();
     }
 
     private long uploadRows() {
@@ -102,11 +110,14 @@ final class Walls {
     private Pass prepare(WallPlanner.Pass pass, long constants) {
         List<Consumer<Subdomain>> custom = new ArrayList<>();
         for (WallPlanner.CustomGhosts each : pass.custom()) {
-            if (boundaries(exchange.members().get(each.field())).get(each.face()) instanceof DeclaredBoundary.Custom(Boundary.Filler filler)) {
+            if (boundaries(exchange.members().get(each.field())).get(each.face())
+                    instanceof DeclaredBoundary.Custom(Boundary.Filler filler)) {
                 custom.add(subdomain -> filler.fill(subdomain, each.face(), each.ghosts()));
             }
         }
-        PreparedTable table = pass.table().copies().isEmpty() ? null : tables.computeIfAbsent(pass.table(), resources.device()::prepare);
+        PreparedTable table = pass.table().copies().isEmpty()
+                ? null
+                : tables.computeIfAbsent(pass.table(), resources.device()::prepare);
         return new Pass(table, constants, custom);
     }
 }

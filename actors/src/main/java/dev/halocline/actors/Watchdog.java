@@ -39,7 +39,7 @@ final class Watchdog {
         final int port;
         final long step;
         final Awaited cause;
- long watchedNanos;
+        long watchedNanos;
 
         Wait(int port, long step, Awaited cause) {
             this.port = port;
@@ -63,7 +63,8 @@ final class Watchdog {
         waits = new AtomicReferenceArray<>(resources.subdomains().size());
     }
 
-    void waits(int port, long step, Awaited cause) { waits.setRelease(port, new Wait(port, step, cause));
+    void waits(int port, long step, Awaited cause) {
+        waits.setRelease(port, new Wait(port, step, cause));
     }
 
     void goesOn(int port) {
@@ -122,9 +123,7 @@ final class Watchdog {
         }
         if (overdue) {
             // One late subdomain soon holds up all the others. The wait at the earliest step is nearest to the cause.
-            all.sort(Comparator.<Wait>comparingLong(wait -> wait.step)
-                    .thenComparing(wait ->
-                            !wait.cause.lacksHalo()));
+            all.sort(Comparator.<Wait>comparingLong(wait -> wait.step).thenComparing(wait -> !wait.cause.lacksHalo()));
             fail(new JobFailedException(describe(all.getFirst(), limit), null));
         }
     }

@@ -15,4 +15,5 @@ record Wiring(
         ActorRef<ProgressActor.Command> progress,
         IntFunction<ActorRef<SubdomainActor.Command>> subdomain,
         Executor dispatcher,
-        Watchdog watchdog, Watchdog.Awaited reducer) {}
+        Watchdog watchdog,
+        Watchdog.Awaited reducer) {}

@@ -16,7 +16,9 @@ class KernelArgumentsTest {
     private record Signature(String name, List<Integer> parameterBytes) implements Kernel {}
 
     private static List<String> encode(List<Integer> sizes, Object... arguments) {
-        return KernelArguments.encode(new Signature("smooth", sizes), arguments, _ -> 0x7f0012345600L, _ -> 0x7f0012349900L).stream()
+        return KernelArguments.encode(
+                        new Signature("smooth", sizes), arguments, _ -> 0x7f0012345600L, _ -> 0x7f0012349900L)
+                .stream()
                 .map(HexFormat.of()::formatHex)
                 .toList();
     }

@@ -1,8 +1,10 @@
 package dev.halocline.mpi;
 
+import dev.halocline.testing.Case;
 import dev.halocline.testing.Geometry;
 import dev.halocline.testing.HardGeometry;
 import dev.halocline.testing.RandomGeometry;
+import dev.halocline.testing.Way;
 import dev.halocline.transport.testing.Mpirun;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +48,7 @@ class GeometryAcrossRanksTest {
                 }
             }
         }
-        LongStream.iterate(1000L * ranks + 100 * offset, seed -> seed + 1)
+        LongStream.iterate(1000L * ranks + 100L * offset, seed -> seed + 1)
                 .filter(seed -> RandomGeometry.of(seed).parts().product() >= ranks)
                 .limit(RANDOM_GEOMETRIES)
                 .forEach(seed ->

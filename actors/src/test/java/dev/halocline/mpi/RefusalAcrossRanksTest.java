@@ -12,6 +12,7 @@ import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.Stencil;
+import dev.halocline.testing.Case;
 import dev.halocline.testing.HardGeometry;
 import dev.halocline.testing.Numbered;
 import java.io.IOException;

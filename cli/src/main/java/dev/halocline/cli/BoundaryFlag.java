@@ -1,22 +1,26 @@
 package dev.halocline.cli;
 
-import java.io.PrintWriter;
-import java.util.List;
-import dev.halocline.mesh.Grid;
-import dev.halocline.npy.NpyType;
-import java.util.Locale;
 import dev.halocline.Boundary;
 import dev.halocline.config.Spelling;
+import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
+import dev.halocline.npy.NpyType;
 import dev.halocline.npy.NpyValue;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
 import picocli.CommandLine.Option;
+
 /** The flag {@code --boundary}, for commands that work on a user's array. */
 final class BoundaryFlag {
     private static final String CONSTANT = "constant";
     private static final List<String> WORDS = List.of("none", CONSTANT, "edge", "reflect", "symmetric");
 
-    @Option(names = "--boundary", paramLabel = "KIND",
-            description = "What lies beyond an edge that is not periodic, as in numpy.pad: none, constant=V, edge, reflect or symmetric (default: none).")
+    @Option(
+            names = "--boundary",
+            paramLabel = "KIND",
+            description =
+                    "What lies beyond an edge that is not periodic, as in numpy.pad: none, constant=V, edge, reflect or symmetric (default: none).")
     private String typed = "none";
 
     String text() {
@@ -39,9 +43,10 @@ final class BoundaryFlag {
             case "edge" -> Boundary.edge();
             case "reflect" -> Boundary.reflect();
             case "symmetric" -> Boundary.symmetric();
-            default -> throw new RefusedException(
-                    "--boundary %s is not one of none, constant=V, edge, reflect, symmetric. Did you mean %s?"
-                            .formatted(typed, Spelling.nearest(text, WORDS)));
+            default ->
+                throw new RefusedException(
+                        "--boundary %s is not one of none, constant=V, edge, reflect, symmetric. Did you mean %s?"
+                                .formatted(typed, Spelling.nearest(text, WORDS)));
         };
     }
 

@@ -3,7 +3,11 @@ package dev.halocline.cli;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
-@Command(name = "example", description = "Run an example solver.", subcommands = {HeatCommand.class})
+
+@Command(
+        name = "example",
+        description = "Run an example solver.",
+        subcommands = {HeatCommand.class})
 final class ExampleCommand implements Runnable {
     @Spec
     @SuppressWarnings("NullAway.Init")

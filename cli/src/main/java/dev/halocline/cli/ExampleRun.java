@@ -2,19 +2,20 @@ package dev.halocline.cli;
 
 import dev.halocline.JobFailedException;
 import dev.halocline.actors.ActorDomain;
-import org.jspecify.annotations.Nullable;
-import dev.halocline.config.Length;
-import java.util.Locale;
-import dev.halocline.mesh.RefusedException;
-import java.util.List;
 import dev.halocline.cli.run.Pace;
-import java.util.function.LongConsumer;
-import dev.halocline.metrics.Table;
-import dev.halocline.metrics.OutputFile;
-import java.util.Optional;
+import dev.halocline.config.Length;
+import dev.halocline.mesh.RefusedException;
 import dev.halocline.metrics.Figures;
+import dev.halocline.metrics.OutputFile;
+import dev.halocline.metrics.Table;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** Takes an example solver through its steps in batches, between which the progress bar moves and Ctrl-C is noticed. */
 record ExampleRun(ActorDomain domain, PrintWriter out, PrintWriter terminal) {
     static void requireSteps(long steps) {
@@ -26,9 +27,11 @@ record ExampleRun(ActorDomain domain, PrintWriter out, PrintWriter terminal) {
     /** Checks on rank 0 where a file is to go, and refuses on all ranks. */
     Optional<OutputFile> check(String flag, @Nullable Path path, Optional<Path> input) {
         return domain.group()
-                .together("checking the place of " + flag, () -> Optional.ofNullable(path)
-                        .filter(_ -> domain.rank() == 0)
-                        .map(file -> OutputFile.check(flag + " " + file, file, input)));
+                .together(
+                        "checking the place of " + flag,
+                        () -> Optional.ofNullable(path)
+                                .filter(_ -> domain.rank() == 0)
+                                .map(file -> OutputFile.check(flag + " " + file, file, input)));
     }
 
     /** Runs the steps and prints their figures. An interrupt fails the job. */
@@ -57,7 +60,10 @@ record ExampleRun(ActorDomain domain, PrintWriter out, PrintWriter terminal) {
             long began = System.nanoTime();
             batch.accept(next);
             // All ranks go by rank 0's time, and stop if any is to.
-            List<String> all = domain.group().allGather(Interruption.isRequested() ? "" : Long.toString(System.nanoTime() - began), "counting the steps");
+            List<String> all = domain.group()
+                    .allGather(
+                            Interruption.isRequested() ? "" : Long.toString(System.nanoTime() - began),
+                            "counting the steps");
             if (all.contains("")) {
                 return pace.cycles() + next;
             }

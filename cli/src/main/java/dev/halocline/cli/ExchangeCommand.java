@@ -1,7 +1,6 @@
 package dev.halocline.cli;
 
 import dev.halocline.Boundary;
-import picocli.CommandLine.Mixin;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.ElementType;
@@ -9,8 +8,6 @@ import dev.halocline.Field;
 import dev.halocline.JobFailedException;
 import dev.halocline.Subdomain;
 import dev.halocline.View;
-import dev.halocline.config.Execution;
-import dev.halocline.config.Fault;
 import dev.halocline.config.Halo;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
@@ -35,6 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -67,8 +65,8 @@ final class ExchangeCommand implements Runnable {
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write sub_I_J_K.npy.")
     private Path folder;
 
- @Mixin
- private BoundaryFlag boundaryFlag;
+    @Mixin
+    private BoundaryFlag boundaryFlag;
 
     @Override
     public void run() {
@@ -84,9 +82,9 @@ final class ExchangeCommand implements Runnable {
             halo = Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
         }
         Boundary boundary = boundaryFlag.read(type);
-Map<String, String> own = new HashMap<>(halo.asSettings());
+        Map<String, String> own = new HashMap<>(halo.asSettings());
         own.put(Key.TYPE.key(), type.toString());
- own.put("boundary", boundaryFlag.text());
+        own.put("boundary", boundaryFlag.text());
         CommandJob.run(spec, settings, halo.grid(), own, false, (domain, out) -> {
             Decomposition split = domain.setup().decomposition();
             Set<String> names = IntStream.range(0, split.count())
@@ -108,15 +106,17 @@ Map<String, String> own = new HashMap<>(halo.asSettings());
             out.printf(
                     "%nWrote %s of %s, with ghosts, to %s.%n", Table.count(split.count(), "subdomain"), type, folder);
             printNotes(out, settings, others);
- boundaryFlag.printNote(out, halo.grid());
+            boundaryFlag.printNote(out, halo.grid());
         });
     }
 
     /** Returns whether the user has asked to stop meanwhile. */
     private boolean exchange(Domain domain, Halo halo, Boundary boundary, NpyType type, TileFolder tiles) {
         Field field = domain.field("array", ElementType.opaque(type.bytes()), halo.ghost());
-        if (BoundaryFlag.hasWalls(domain.grid())) { domain.boundary(field, boundary); }
-var step = domain.step().exchange(domain.exchange(halo.stencil(), field));
+        if (BoundaryFlag.hasWalls(domain.grid())) {
+            domain.boundary(field, boundary);
+        }
+        var step = domain.step().exchange(domain.exchange(halo.stencil(), field));
         domain.load(field, input);
         domain.repeat(1, step);
         domain.forEach(subdomain -> write(domain, subdomain, field, type, tiles.draft(subdomain.position())));

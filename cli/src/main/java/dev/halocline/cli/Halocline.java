@@ -23,7 +23,8 @@ import picocli.CommandLine.Spec;
             DoctorCommand.class,
             SweepCommand.class,
             ReportCommand.class,
-            ExampleCommand.class, ExecCommand.class
+            ExampleCommand.class,
+            ExecCommand.class
         })
 public final class Halocline implements Runnable {
     @Spec
@@ -69,7 +70,8 @@ public final class Halocline implements Runnable {
                 .setInterpolateVariables(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setSubcommandsCaseInsensitive(true)
-                .setOptionsCaseInsensitive(true).setCaseInsensitiveEnumValuesAllowed(true)
+                .setOptionsCaseInsensitive(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((mistake, _) -> Errors.reportUsage(mistake, err))
                 .setExecutionExceptionHandler((failure, _, _) -> Errors.report(failure, root.verbose, err));
         try {

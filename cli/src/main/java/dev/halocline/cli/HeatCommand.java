@@ -1,31 +1,32 @@
 package dev.halocline.cli;
 
+import dev.halocline.Boundary;
 import dev.halocline.actors.ActorDomain;
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.Optional;
-import picocli.CommandLine.Spec;
+import dev.halocline.config.Halo;
+import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
+import dev.halocline.examples.Heat;
 import dev.halocline.mesh.Grid;
-import java.util.Set;
-import java.util.Arrays;
+import dev.halocline.mesh.RefusedException;
 import dev.halocline.metrics.OutputFile;
 import dev.halocline.npy.NpyReader;
-import java.nio.file.Path;
-import picocli.CommandLine.Command;
-import dev.halocline.examples.Heat;
-import dev.halocline.config.Sources;
-import org.jspecify.annotations.Nullable;
-import dev.halocline.mesh.RefusedException;
-import dev.halocline.config.Key;
 import dev.halocline.npy.NpyType;
-import java.util.Map;
-import dev.halocline.config.Halo;
-import java.util.List;
-import dev.halocline.Boundary;
 import java.io.PrintWriter;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
 @Command(
         name = "heat",
         description = "Diffuse heat: u += 0.1 * (the sum of the face neighbours - 2 * axes * u), in f64.",
@@ -37,18 +38,26 @@ final class HeatCommand implements Runnable {
     static final class Flags implements IModelTransformer {
         @Override
         public CommandSpec transform(CommandSpec command) {
-            return SettingFlags.addTo(command, Arrays.stream(Key.values())
-                    .filter(key -> key.scope() == Key.Scope.EXECUTION || key == Key.GRID || key == Key.PERIODIC)
-                    .toList());
+            return SettingFlags.addTo(
+                    command,
+                    Arrays.stream(Key.values())
+                            .filter(key -> key.scope() == Key.Scope.EXECUTION || key == Key.GRID || key == Key.PERIODIC)
+                            .toList());
         }
     }
 
-    private enum Overlap { on, off }
+    private enum Overlap {
+        on,
+        off
+    }
 
     @Spec
     private CommandSpec spec;
 
-    @Option(names = "--input", paramLabel = "IN.npy", description = "The first values, as float64 (default: a hot ball in the middle of --grid).")
+    @Option(
+            names = "--input",
+            paramLabel = "IN.npy",
+            description = "The first values, as float64 (default: a hot ball in the middle of --grid).")
     private @Nullable Path input;
 
     @Option(names = "--output", paramLabel = "OUT.npy", description = "Where to write the last values.")
@@ -60,7 +69,10 @@ final class HeatCommand implements Runnable {
     @Option(names = "--steps", paramLabel = "N", description = "Steps to run (default: 100).")
     private long steps = 100;
 
-    @Option(names = "--overlap", paramLabel = "on|off", description = "Compute the inner cells while the halos travel (default: on).")
+    @Option(
+            names = "--overlap",
+            paramLabel = "on|off",
+            description = "Compute the inner cells while the halos travel (default: on).")
     private Overlap overlap = Overlap.on;
 
     @Mixin
@@ -73,14 +85,19 @@ final class HeatCommand implements Runnable {
         ExampleRun.requireSteps(steps);
         Boundary boundary = boundaryFlag.read(F64);
         Grid grid = grid(settings);
-        if (png != null && output != null && png.toAbsolutePath().normalize().equals(output.toAbsolutePath().normalize())) {
+        if (png != null
+                && output != null
+                && png.toAbsolutePath()
+                        .normalize()
+                        .equals(output.toAbsolutePath().normalize())) {
             throw new RefusedException("--png and --output are both %s. Use two names.".formatted(png));
         }
         Map<String, String> own = Map.of(
                 "steps", Long.toString(steps),
                 "boundary", boundaryFlag.text(),
                 "overlap", overlap.name(),
-                "input, --output and --png", List.of(input != null, output != null, png != null).toString());
+                "input, --output and --png",
+                        List.of(input != null, output != null, png != null).toString());
         CommandJob.run(spec, settings, grid, own, false, (domain, out) -> solve(domain, boundary, out));
     }
 
@@ -89,7 +106,8 @@ final class HeatCommand implements Runnable {
             return Halo.from(settings).grid();
         }
         try (NpyReader array = NpyReader.open(input)) {
-            return Halo.from(settings, new Grid(array.axes(), array.size(), Set.of())).grid();
+            return Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()))
+                    .grid();
         }
     }
 

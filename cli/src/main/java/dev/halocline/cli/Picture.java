@@ -1,23 +1,25 @@
 package dev.halocline.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import java.nio.ByteBuffer;
-import dev.halocline.actors.ActorDomain;
-import java.util.Arrays;
-import java.io.UncheckedIOException;
-import dev.halocline.mesh.Box;
-import java.io.IOException;
-import java.util.Locale;
-import dev.halocline.mesh.Extent;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
+
 import dev.halocline.Field;
 import dev.halocline.Subdomain;
 import dev.halocline.View;
-import java.util.DoubleSummaryStatistics;
-import java.io.ByteArrayOutputStream;
-import javax.imageio.ImageIO;
+import dev.halocline.actors.ActorDomain;
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.Locale;
+import javax.imageio.ImageIO;
+
 /** One plane of a field, sampled for the eye, with y upwards. */
 final class Picture {
     private static final int LONGER_SIDE = 512;
@@ -47,7 +49,8 @@ final class Picture {
         ByteBuffer mine = ByteBuffer.allocate(width * height * (Integer.BYTES + Double.BYTES));
         domain.forEach(sub -> sample(sub, field, size, width, height, mine));
         double[] pixels = new double[width * height];
-        for (byte[] part : domain.group().gather(Arrays.copyOf(mine.array(), mine.position()), "gathering the picture")) {
+        for (byte[] part :
+                domain.group().gather(Arrays.copyOf(mine.array(), mine.position()), "gathering the picture")) {
             for (ByteBuffer samples = ByteBuffer.wrap(part); samples.hasRemaining(); ) {
                 pixels[samples.getInt()] = samples.getDouble();
             }
@@ -84,7 +87,14 @@ final class Picture {
 
     byte[] toPng() {
         BufferedImage image = new BufferedImage(width, pixels.length / width, BufferedImage.TYPE_INT_RGB);
-        image.setRGB(0, 0, width, image.getHeight(), Arrays.stream(pixels).mapToInt(this::colour).toArray(), 0, width);
+        image.setRGB(
+                0,
+                0,
+                width,
+                image.getHeight(),
+                Arrays.stream(pixels).mapToInt(this::colour).toArray(),
+                0,
+                width);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
             ImageIO.write(image, "png", bytes);

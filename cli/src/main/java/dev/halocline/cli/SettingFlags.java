@@ -1,7 +1,7 @@
 package dev.halocline.cli;
 
-import dev.halocline.config.Fault;
 import dev.halocline.config.Execution;
+import dev.halocline.config.Fault;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
 import dev.halocline.mesh.RefusedException;
@@ -129,7 +129,11 @@ final class SettingFlags {
 
     /** For a command that checks no ghosts. */
     static void refuseSpoilingFaults(Sources settings) {
-        if (Execution.from(settings).mock().fault().filter(fault -> fault != Fault.REORDER).isPresent()) {
+        if (Execution.from(settings)
+                .mock()
+                .fault()
+                .filter(fault -> fault != Fault.REORDER)
+                .isPresent()) {
             throw new RefusedException("%s would spoil the output, and only run would notice. Use it with run."
                     .formatted(settings.describe(Key.INJECT)));
         }

@@ -1,23 +1,25 @@
 package dev.halocline.examples;
 
 import static dev.halocline.ElementType.FLOAT64;
+
 import dev.halocline.Combine;
-import dev.halocline.Exchange;
-import dev.halocline.mesh.Grid;
-import dev.halocline.mesh.Axis;
-import dev.halocline.mesh.Extent;
-import java.nio.file.Path;
-import dev.halocline.mesh.Ghost;
-import dev.halocline.mesh.Stencil;
-import dev.halocline.State;
-import dev.halocline.View;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
-import java.util.function.DoubleBinaryOperator;
-import dev.halocline.Step;
-import dev.halocline.Reduction;
+import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.Reduction;
+import dev.halocline.State;
+import dev.halocline.Step;
 import dev.halocline.Subdomain;
+import dev.halocline.View;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.Stencil;
+import java.nio.file.Path;
+import java.util.function.DoubleBinaryOperator;
+
 /**
  * Carries a tracer through a periodic unit square, by upwind fluxes and two-stage Runge-Kutta steps. The velocities lie
  * on the cells' faces and come from a stream function, so they have no divergence. The greatest sets each time step.
@@ -68,11 +70,16 @@ public final class Advection {
         Extent size = domain.grid().size();
         domain.forEach(sub -> {
             View q = sub.view(tracer);
-            Cells.forEach(sub.box(), (x, y, z) -> q.setDouble(x, y, z, initial.applyAsDouble((x + 0.5) / size.x(), (y + 0.5) / size.y())));
+            Cells.forEach(
+                    sub.box(),
+                    (x, y, z) ->
+                            q.setDouble(x, y, z, initial.applyAsDouble((x + 0.5) / size.x(), (y + 0.5) / size.y())));
         });
     }
 
-    public Field tracer() { return tracer; }
+    public Field tracer() {
+        return tracer;
+    }
 
     /** Returns the number of steps. */
     public long advanceTo(double time) {
@@ -102,7 +109,9 @@ public final class Advection {
         View next = sub.view(stage);
         View u = sub.view(alongX);
         View v = sub.view(alongY);
-        Cells.forEach(sub.box(), (x, y, z) -> next.setDouble(x, y, z, q.getDouble(x, y, z) + now.step * inflow(q, u, v, x, y)));
+        Cells.forEach(
+                sub.box(),
+                (x, y, z) -> next.setDouble(x, y, z, q.getDouble(x, y, z) + now.step * inflow(q, u, v, x, y)));
     }
 
     private void correct(Subdomain sub) {
@@ -111,8 +120,14 @@ public final class Advection {
         View predicted = sub.view(stage);
         View u = sub.view(alongX);
         View v = sub.view(alongY);
-        Cells.forEach(sub.box(), (x, y, z) -> q.setDouble(x, y, z,
-                (q.getDouble(x, y, z) + predicted.getDouble(x, y, z) + now.step * inflow(predicted, u, v, x, y)) / 2));
+        Cells.forEach(
+                sub.box(),
+                (x, y, z) -> q.setDouble(
+                        x,
+                        y,
+                        z,
+                        (q.getDouble(x, y, z) + predicted.getDouble(x, y, z) + now.step * inflow(predicted, u, v, x, y))
+                                / 2));
         now.time = now.step < end - now.time ? now.time + now.step : end;
     }
 
@@ -130,10 +145,12 @@ public final class Advection {
 
     /** Winds a stripe up in four vortices and unwinds it, and saves the tracer if a file is named. */
     public static void main(String[] arguments) {
-        try (Domain domain = Domain.of(Grid.of(128, 128).periodic()).only(DeviceKind.CPU).open()) {
+        try (Domain domain =
+                Domain.of(Grid.of(128, 128).periodic()).only(DeviceKind.CPU).open()) {
             Advection advection = new Advection(
                     domain,
-                    (x, y, time) -> 0.1 * y + Math.cos(Math.PI * time) * Math.sin(2 * Math.PI * x) * Math.sin(2 * Math.PI * y) / 4,
+                    (x, y, time) -> 0.1 * y
+                            + Math.cos(Math.PI * time) * Math.sin(2 * Math.PI * x) * Math.sin(2 * Math.PI * y) / 4,
                     (x, _) -> Math.abs(x - 0.5) < 0.2 ? 1 : 0);
             long steps = advection.advanceTo(1);
             if (arguments.length > 0) {

@@ -1,6 +1,7 @@
 package dev.halocline.examples;
 
 import dev.halocline.mesh.Box;
+
 /** Loops over boxes, for code in which clarity matters more than the last of the speed. */
 final class Cells {
     interface Action {

@@ -1,25 +1,27 @@
 package dev.halocline.examples;
 
 import static dev.halocline.ElementType.FLOAT64;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import dev.halocline.Boundary;
+import dev.halocline.DeviceKind;
+import dev.halocline.Domain;
 import dev.halocline.Exchange;
+import dev.halocline.Field;
 import dev.halocline.Kernel;
-import dev.halocline.mesh.Grid;
+import dev.halocline.Step;
+import dev.halocline.Subdomain;
+import dev.halocline.View;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.Ghost;
-import org.jspecify.annotations.Nullable;
+import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.Stencil;
-import dev.halocline.View;
-import dev.halocline.DeviceKind;
-import dev.halocline.Domain;
-import java.lang.foreign.MemorySegment;
-import dev.halocline.Step;
-import dev.halocline.Boundary;
 import java.lang.foreign.Arena;
-import dev.halocline.Field;
-import dev.halocline.Subdomain;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /** The heat equation by explicit steps, on a grid of one to three axes, with the same bits on every device. */
 public final class Heat {
     private static final double RATE = 0.1;
@@ -55,9 +57,13 @@ public final class Heat {
         step = update.swap(u, next);
     }
 
-    public Field temperature() { return u; }
+    public Field temperature() {
+        return u;
+    }
 
-    public Step step() { return step; }
+    public Step step() {
+        return step;
+    }
 
     /** Makes a subdomain cold, except within a ball in the middle of the grid. */
     public void heatTheMiddle(Subdomain sub, Grid grid) {

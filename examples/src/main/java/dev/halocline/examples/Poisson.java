@@ -1,23 +1,25 @@
 package dev.halocline.examples;
 
 import static dev.halocline.ElementType.FLOAT64;
+
+import dev.halocline.Boundary;
 import dev.halocline.Combine;
-import dev.halocline.Exchange;
-import dev.halocline.mesh.Grid;
-import dev.halocline.mesh.Box;
-import dev.halocline.mesh.Extent;
-import java.nio.file.Path;
-import dev.halocline.mesh.Ghost;
-import dev.halocline.mesh.Stencil;
-import dev.halocline.State;
-import dev.halocline.View;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
-import dev.halocline.Step;
-import dev.halocline.Boundary;
-import dev.halocline.Reduction;
+import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.Reduction;
+import dev.halocline.State;
+import dev.halocline.Step;
 import dev.halocline.Subdomain;
+import dev.halocline.View;
+import dev.halocline.mesh.Box;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.Stencil;
+import java.nio.file.Path;
+
 /** Solves -laplace(u) = f in the unit cube by conjugate gradients, with u = 0 on the walls. */
 public final class Poisson {
     private final Domain domain;
@@ -61,7 +63,9 @@ public final class Poisson {
         double at(double x, double y, double z);
     }
 
-    public Field solution() { return u; }
+    public Field solution() {
+        return u;
+    }
 
     /** Iterates until the residual has fallen to a share of the source, and returns how often. */
     public long solve(Source source, double tolerance) {

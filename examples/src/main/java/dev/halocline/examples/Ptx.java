@@ -1,10 +1,12 @@
 package dev.halocline.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import java.util.Objects;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+
 /** The examples' kernels, compiled. */
 final class Ptx {
     private Ptx() {}

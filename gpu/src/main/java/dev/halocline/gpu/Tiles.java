@@ -33,14 +33,16 @@ public final class Tiles {
         }
         Function<BoxCopy, Region> scattered =
                 table.scattered() == CopyTable.Side.SOURCE ? BoxCopy::source : BoxCopy::target;
-        tiles.sort(Comparator.comparingInt(BoxCopy::round).thenComparing(
- scattered, Comparator.comparingInt(Region::slot).thenComparingLong(Region::offset)));
+        tiles.sort(Comparator.comparingInt(BoxCopy::round)
+                .thenComparing(scattered, Comparator.comparingInt(Region::slot).thenComparingLong(Region::offset)));
         return tiles;
     }
 
     /** The widest access, up to 16 bytes, at which every row of a copy starts and ends on both sides. */
     public static int unit(BoxCopy copy) {
- if (copy.arithmetic() != null) { return copy.arithmetic().scalar().bytes(); }
+        if (copy.arithmetic() != null) {
+            return copy.arithmetic().scalar().bytes();
+        }
         long bits = 16 | copy.rowBytes();
         for (Region region : List.of(copy.source(), copy.target())) {
             bits |= region.offset()
@@ -64,7 +66,8 @@ public final class Tiles {
                             copy.target().advance(at, row, plane),
                             Math.min(width, copy.rowBytes() - at),
                             Math.min(height, copy.rows() - row),
-                            Math.min(depth, copy.planes() - plane), copy.arithmetic()));
+                            Math.min(depth, copy.planes() - plane),
+                            copy.arithmetic()));
                 }
             }
         }

@@ -1,6 +1,7 @@
 package dev.halocline.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.halocline.mesh.RefusedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,13 +53,15 @@ public record OutputFile(Path path) {
     }
 
     /** A new name beside the file, for what is to take its place. */
- public Path draft() {
+    public Path draft() {
         return path.resolveSibling(".halocline-" + UUID.randomUUID());
     }
 
-    public void write(String text) { write(text.getBytes(UTF_8)); }
+    public void write(String text) {
+        write(text.getBytes(UTF_8));
+    }
 
- public void write(byte[] bytes) {
+    public void write(byte[] bytes) {
         Path draft = draft();
         try {
             try {
@@ -67,12 +70,16 @@ public record OutputFile(Path path) {
                 Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
-            throw failure(e); } }
+            throw failure(e);
+        }
+    }
 
     public void replaceWith(Path draft) {
         try {
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) { throw failure(e); }
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     private UncheckedIOException failure(IOException cause) {

@@ -1,15 +1,23 @@
 package dev.halocline.npy;
 
-import java.math.BigInteger;
+import dev.halocline.mesh.RefusedException;
 import java.math.BigDecimal;
-import java.util.Map;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.halocline.mesh.RefusedException;
+import java.util.Map;
+
 /** Turns a typed number into a cell of an array. */
 public final class NpyValue {
     private static final Map<String, Double> WORDS = Map.of(
-            "nan", Double.NaN, "inf", Double.POSITIVE_INFINITY, "+inf", Double.POSITIVE_INFINITY, "-inf", Double.NEGATIVE_INFINITY);
+            "nan",
+            Double.NaN,
+            "inf",
+            Double.POSITIVE_INFINITY,
+            "+inf",
+            Double.POSITIVE_INFINITY,
+            "-inf",
+            Double.NEGATIVE_INFINITY);
 
     private NpyValue() {}
 
@@ -20,7 +28,8 @@ public final class NpyValue {
         switch (type.kind()) {
             case BOOL -> putWhole(cell, whole(type, number, BigInteger.ZERO, 1));
             case UINT -> putWhole(cell, whole(type, number, BigInteger.ZERO, bits));
-            case INT -> putWhole(cell, whole(type, number, BigInteger.TWO.pow(bits - 1).negate(), bits));
+            case INT ->
+                putWhole(cell, whole(type, number, BigInteger.TWO.pow(bits - 1).negate(), bits));
             case FLOAT -> putReal(cell, type.bytes(), type, number);
             case COMPLEX -> putReal(cell, type.bytes() / 2, type, number);
         }
@@ -31,15 +40,20 @@ public final class NpyValue {
         try {
             return new BigDecimal(number);
         } catch (NumberFormatException e) {
-            throw new RefusedException("\"%s\" is not a number that the array can hold. Write one such as -1 or 2.5.".formatted(number), e);
+            throw new RefusedException(
+                    "\"%s\" is not a number that the array can hold. Write one such as -1 or 2.5.".formatted(number),
+                    e);
         }
     }
 
     private static long whole(NpyType type, String number, BigInteger least, int bits) {
         BigDecimal value = decimal(number);
         BigInteger greatest = least.add(BigInteger.TWO.pow(bits)).subtract(BigInteger.ONE);
-        if (value.compareTo(new BigDecimal(least)) < 0 || value.compareTo(new BigDecimal(greatest)) > 0 || value.stripTrailingZeros().scale() > 0) {
-            throw new RefusedException("the array holds %s. Use a whole number from %d to %d.".formatted(type, least, greatest));
+        if (value.compareTo(new BigDecimal(least)) < 0
+                || value.compareTo(new BigDecimal(greatest)) > 0
+                || value.stripTrailingZeros().scale() > 0) {
+            throw new RefusedException(
+                    "the array holds %s. Use a whole number from %d to %d.".formatted(type, least, greatest));
         }
         return value.longValue();
     }
@@ -54,20 +68,26 @@ public final class NpyValue {
     }
 
     private static void putReal(ByteBuffer cell, int bytes, NpyType type, String number) {
-        double value = WORDS.containsKey(number) ? WORDS.get(number) : decimal(number).doubleValue();
+        double value =
+                WORDS.containsKey(number) ? WORDS.get(number) : decimal(number).doubleValue();
         double stored = switch (bytes) {
-            case Short.BYTES -> Float.float16ToFloat(cell.putShort(Float.floatToFloat16((float) value)).getShort(0));
+            case Short.BYTES ->
+                Float.float16ToFloat(
+                        cell.putShort(Float.floatToFloat16((float) value)).getShort(0));
             case Float.BYTES -> cell.putFloat((float) value).getFloat(0);
             case Double.BYTES -> cell.putDouble(value).getDouble(0);
             default -> {
                 if (value != 0) {
-                    throw new RefusedException("a file does not say how its %s is encoded, so the only constant for it is 0. Convert the array with astype.".formatted(type));
+                    throw new RefusedException(
+                            "a file does not say how its %s is encoded, so the only constant for it is 0. Convert the array with astype."
+                                    .formatted(type));
                 }
                 yield 0;
             }
         };
         if (Double.isInfinite(stored) && !WORDS.containsKey(number)) {
-            throw new RefusedException("that is too large for the array's %s. Use a smaller number, or inf.".formatted(type));
+            throw new RefusedException(
+                    "that is too large for the array's %s. Use a smaller number, or inf.".formatted(type));
         }
     }
 }

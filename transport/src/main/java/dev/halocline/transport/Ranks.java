@@ -59,9 +59,11 @@ public final class Ranks {
     }
 
     /** Ends a domain's use of the job. */
- public void leave() { world().ifPresent(World::leave); }
+    public void leave() {
+        world().ifPresent(World::leave);
+    }
 
-/** Says that this rank cannot go on, which ends a job of several. */
+    /** Says that this rank cannot go on, which ends a job of several. */
     public void markFailed() {
         if (world != null && world.size() > 1) {
             world.markFailed();

@@ -1,6 +1,5 @@
 package dev.halocline.transport;
 
-import java.util.OptionalLong;
 import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
 import dev.halocline.config.MemoryChoice;
@@ -24,6 +23,7 @@ import dev.halocline.transport.staged.StagedTransport;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /**
@@ -36,15 +36,18 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
         this(transport, reason, Optional.empty());
     }
 
-
     /** As {@link #join(Sources, Execution)}, or, given a program's communicator, the job of its ranks. */
     public static Ranks join(Sources settings, Execution execution, OptionalLong communicator) {
         if (communicator.isEmpty()) {
             return join(settings, execution);
         }
-        Optional<Key> unfit = execution.transport() == TransportChoice.MOCK ? Optional.of(Key.TRANSPORT) : execution.mock().cause();
+        Optional<Key> unfit = execution.transport() == TransportChoice.MOCK
+                ? Optional.of(Key.TRANSPORT)
+                : execution.mock().cause();
         if (unfit.isPresent()) {
-            throw new RefusedException("%s is for the mock transport, and this program has its own communicator. Leave it out.".formatted(settings.describe(unfit.get())));
+            throw new RefusedException(
+                    "%s is for the mock transport, and this program has its own communicator. Leave it out."
+                            .formatted(settings.describe(unfit.get())));
         }
         return Ranks.of(World.borrow(execution.mpi(), communicator.getAsLong()), execution.timeout());
     }

@@ -47,7 +47,10 @@ final class Commands {
 
     /** The command's own messages, without mpirun's banners. */
     static List<String> messages(Job.Result result) {
-        return result.err().lines().filter(line -> line.startsWith("halocline: ")).toList();
+        return result.err()
+                .lines()
+                .filter(line -> line.startsWith("halocline: "))
+                .toList();
     }
 
     static JsonNode json(Path file) throws IOException {

@@ -19,7 +19,19 @@ import org.junit.jupiter.api.io.TempDir;
 class ExecTest {
     /** Words that the command, mpirun, java or a shell might take for their own. */
     private static final List<String> WORDS = List.of(
-            "--ranks", "9", "--help", "", "two words", "it's \"$HOME\"", "*", "@file", "--mca", "pml", "none", ":", "-n");
+            "--ranks",
+            "9",
+            "--help",
+            "",
+            "two words",
+            "it's \"$HOME\"",
+            "*",
+            "@file",
+            "--mca",
+            "pml",
+            "none",
+            ":",
+            "-n");
 
     @TempDir
     Path classes;

@@ -21,7 +21,8 @@ class InterruptedJobTest {
     void signalGivesTheFiguresOfAllRanksSoFar(String name, Integer target, int status, @TempDir Path folder)
             throws IOException {
         Path file = folder.resolve("report.json");
-        try (Job job = start(shell(), "run --ranks 2 --device cpu --grid 16x8x8 --warmup 0 --duration 1h --report", file)) {
+        try (Job job =
+                start(shell(), "run --ranks 2 --device cpu --grid 16x8x8 --warmup 0 --duration 1h --report", file)) {
             job.awaitOutput("binding");
 
             signal(name, target == null ? job.process() : rank(job, target));

@@ -95,7 +95,9 @@ class LostRankTest {
             assertEndsWithinTenSeconds(result, stopped.plus(TIMEOUT));
             assertThat(result.status()).isEqualTo(1);
             // It may have stopped in an exchange, or between two batches of cycles.
-            assertThat(messages(result).getFirst()).containsIgnoringCase("rank 1").containsPattern("step \\d+");
+            assertThat(messages(result).getFirst())
+                    .containsIgnoringCase("rank 1")
+                    .containsPattern("step \\d+");
             JsonNode report = json(file);
             assertThat(report.path("verified").asBoolean(true)).isFalse();
             assertThat(report.path("failure").asText()).containsIgnoringCase("rank 1");

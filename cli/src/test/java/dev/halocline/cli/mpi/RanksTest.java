@@ -82,7 +82,9 @@ class RanksTest {
         assertThat(report.at("/phases_us/pack/count").asLong()).isEqualTo(timedTurns(report));
         JsonNode byRank = report.path("by_rank");
         assertThat(byRank.findValuesAsText("subdomains")).isEqualTo(subdomains);
-        assertThat(byRank).extracting(rank -> rank.at("/exchange_us/count").asLong()).containsOnly(10L);
+        assertThat(byRank)
+                .extracting(rank -> rank.at("/exchange_us/count").asLong())
+                .containsOnly(10L);
         JsonNode slowest = byRank.valueStream()
                 .max(comparingDouble(rank -> rank.at("/exchange_us/mean").asDouble()))
                 .orElseThrow();

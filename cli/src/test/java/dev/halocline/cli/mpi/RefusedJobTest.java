@@ -54,8 +54,8 @@ class RefusedJobTest {
 
     @Test
     void ranksThatDisagreeAreToldTheSetting() {
-        Mpirun differing = Mpirun.ranks(2)
-                .flags("sh", "-c", "exec \"$@\" --cycles $((10 + OMPI_COMM_WORLD_RANK))", "sh");
+        Mpirun differing =
+                Mpirun.ranks(2).flags("sh", "-c", "exec \"$@\" --cycles $((10 + OMPI_COMM_WORLD_RANK))", "sh");
 
         assertRefusedOnce(run(differing, "run --device cpu"), "--cycles", "10 on rank 0", "11 on rank 1");
     }

@@ -17,9 +17,15 @@ final class CpuArithmetic {
     static void run(BoxCopy tile, Arithmetic arithmetic, long from, long to) {
         for (int plane = 0; plane < tile.planes(); plane++) {
             for (int row = 0; row < tile.rows(); row++) {
-                long source = from + plane * tile.source().planeStride() + row * tile.source().rowStride();
-                long target = to + plane * tile.target().planeStride() + row * tile.target().rowStride();
-                for (long at = 0; at < tile.rowBytes(); at += arithmetic.scalar().bytes()) {
+                long source = from
+                        + plane * tile.source().planeStride()
+                        + row * tile.source().rowStride();
+                long target = to
+                        + plane * tile.target().planeStride()
+                        + row * tile.target().rowStride();
+                for (long at = 0;
+                        at < tile.rowBytes();
+                        at += arithmetic.scalar().bytes()) {
                     apply(arithmetic, source + at, target + at);
                 }
             }
@@ -30,15 +36,23 @@ final class CpuArithmetic {
     static void apply(Arithmetic arithmetic, long from, long to) {
         Operation operation = arithmetic.operation();
         switch (arithmetic.scalar()) {
-            case F64 -> ALL.set(JAVA_DOUBLE_UNALIGNED, to,
-                    real(operation, ALL.get(JAVA_DOUBLE_UNALIGNED, to), ALL.get(JAVA_DOUBLE_UNALIGNED, from)));
+            case F64 ->
+                ALL.set(
+                        JAVA_DOUBLE_UNALIGNED,
+                        to,
+                        real(operation, ALL.get(JAVA_DOUBLE_UNALIGNED, to), ALL.get(JAVA_DOUBLE_UNALIGNED, from)));
             // A double has enough digits that a sum rounded twice is the floats' own.
-            case F32 -> ALL.set(JAVA_FLOAT_UNALIGNED, to,
-                    (float) real(operation, ALL.get(JAVA_FLOAT_UNALIGNED, to), ALL.get(JAVA_FLOAT_UNALIGNED, from)));
-            case I64 -> ALL.set(JAVA_LONG_UNALIGNED, to,
-                    whole(operation, ALL.get(JAVA_LONG_UNALIGNED, to), ALL.get(JAVA_LONG_UNALIGNED, from)));
-            case I32 -> ALL.set(JAVA_INT_UNALIGNED, to,
-                    (int) whole(operation, ALL.get(JAVA_INT_UNALIGNED, to), ALL.get(JAVA_INT_UNALIGNED, from)));
+            case F32 ->
+                ALL.set(JAVA_FLOAT_UNALIGNED, to, (float)
+                        real(operation, ALL.get(JAVA_FLOAT_UNALIGNED, to), ALL.get(JAVA_FLOAT_UNALIGNED, from)));
+            case I64 ->
+                ALL.set(
+                        JAVA_LONG_UNALIGNED,
+                        to,
+                        whole(operation, ALL.get(JAVA_LONG_UNALIGNED, to), ALL.get(JAVA_LONG_UNALIGNED, from)));
+            case I32 ->
+                ALL.set(JAVA_INT_UNALIGNED, to, (int)
+                        whole(operation, ALL.get(JAVA_INT_UNALIGNED, to), ALL.get(JAVA_INT_UNALIGNED, from)));
         }
     }
 

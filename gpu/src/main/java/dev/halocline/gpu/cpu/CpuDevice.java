@@ -75,11 +75,14 @@ public final class CpuDevice implements Device {
     }
 
     @Override
-    public Memory adopt(long address, long bytes) { return new Memory(MemoryKind.HOST, address, bytes); }
+    public Memory adopt(long address, long bytes) {
+        return new Memory(MemoryKind.HOST, address, bytes);
+    }
 
     @Override
     public Stream adoptStream(long handle) {
-        throw new RefusedException("A CUDA stream needs a GPU, and this domain is on the CPU. Leave the stream out, or open the domain with only(DeviceKind.CUDA).");
+        throw new RefusedException(
+                "A CUDA stream needs a GPU, and this domain is on the CPU. Leave the stream out, or open the domain with only(DeviceKind.CUDA).");
     }
 
     @Override

@@ -21,7 +21,8 @@ record CopyKernels(CudaKernel few, CudaKernel many, CudaKernel computing) {
     }
 
     static CopyKernels in(CudaModule module) {
-        return new CopyKernels(module.kernel("copy_few_routes"), module.kernel("copy_many_routes"), module.kernel("copy_and_compute"));
+        return new CopyKernels(
+                module.kernel("copy_few_routes"), module.kernel("copy_many_routes"), module.kernel("copy_and_compute"));
     }
 
     int maxRoutes() {

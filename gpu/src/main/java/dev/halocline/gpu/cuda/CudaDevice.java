@@ -114,10 +114,14 @@ public final class CudaDevice implements Device {
     }
 
     @Override
-    public Memory adopt(long address, long bytes) { return Loans.memory(address, bytes, gpu); }
+    public Memory adopt(long address, long bytes) {
+        return Loans.memory(address, bytes, gpu);
+    }
 
     @Override
-    public Stream adoptStream(long handle) { return Loans.stream(handle); }
+    public Stream adoptStream(long handle) {
+        return Loans.stream(handle);
+    }
 
     @Override
     public void free(Memory memory) {

@@ -1,6 +1,5 @@
 package dev.halocline.gpu.cuda;
 
-import dev.halocline.mesh.plan.Arithmetic;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halocline.gpu.Blocks;
@@ -8,6 +7,7 @@ import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Tiles;
 import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.plan.Arithmetic;
 import dev.halocline.mesh.plan.BoxCopy;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.mesh.plan.Region;
@@ -45,12 +45,13 @@ final class CudaTable implements PreparedTable {
         while (next < tiles.size()) {
             int first = next;
             Map<Route, Integer> routes = new LinkedHashMap<>();
-            while (next < tiles.size() && tiles.get(next).round() == tiles.get(first).round()
+            while (next < tiles.size()
+                    && tiles.get(next).round() == tiles.get(first).round()
                     && (routes.size() < kernels.maxRoutes() || routes.containsKey(route(tiles.get(next))))) {
                 routes.putIfAbsent(route(tiles.get(next++)), routes.size());
             }
             boolean computes = tiles.subList(first, next).stream().anyMatch(tile -> tile.arithmetic() != null);
- launches.add(new Launch(
+            launches.add(new Launch(
                     computes ? kernels.computing() : kernels.holding(routes.size()),
                     new Blocks(new Extent(next - first, 1, 1), new Extent(CopyKernels.THREADS, 1, 1)),
                     upload.apply(encode(tiles.subList(first, next), routes)).address(),
@@ -71,14 +72,16 @@ final class CudaTable implements PreparedTable {
                 bytes.putLong(region.offset()).putLong(region.rowStride()).putLong(region.planeStride());
             }
             int unit = Tiles.unit(tile);
- Arithmetic arithmetic = tile.arithmetic();
+            Arithmetic arithmetic = tile.arithmetic();
             bytes.putShort((short) (tile.rowBytes() / unit))
                     .putShort((short) tile.rows())
                     .putShort((short) (tile.bytes() / unit))
                     .putShort((short) unit)
                     .putInt(Objects.requireNonNull(routes.get(route(tile))))
-.putShort((short) (arithmetic == null ? -1 : arithmetic.operation().ordinal()))
-.putShort((short) (arithmetic == null ? 0 : arithmetic.scalar().ordinal()));
+                    .putShort((short)
+                            (arithmetic == null ? -1 : arithmetic.operation().ordinal()))
+                    .putShort((short)
+                            (arithmetic == null ? 0 : arithmetic.scalar().ordinal()));
         }
         return MemorySegment.ofArray(bytes.array());
     }

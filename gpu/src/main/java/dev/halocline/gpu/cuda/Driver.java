@@ -1,14 +1,14 @@
 package dev.halocline.gpu.cuda;
 
-import jcuda.CudaException;
-import java.util.function.ToIntFunction;
 import dev.halocline.gpu.DeviceException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
+import jcuda.CudaException;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
@@ -35,7 +35,7 @@ final class Driver {
             throw new DeviceException("the NVIDIA driver is not installed", e);
         }
         // A program that uses JCuda itself keeps its own choice of whether errors are thrown.
-load(() -> JCudaDriver.cuDriverGetVersion(new int[1]));
+        load(() -> JCudaDriver.cuDriverGetVersion(new int[1]));
         check(JCudaDriver.cuInit(0), "starting the driver");
         if (version() < OLDEST_VERSION) {
             throw new DeviceException(

@@ -19,7 +19,9 @@ class PtxTest {
     void copyKernelsHoldAsManyRoutesAsTheirSourceSays() {
         assertThat(PtxEntries.of(CopyKernels.ptx()))
                 .containsOnly(
-                        entry("copy_few_routes", List.of(8, 32 * 16)), entry("copy_many_routes", List.of(8, 255 * 16)), entry("copy_and_compute", List.of(8, 255 * 16)));
+                        entry("copy_few_routes", List.of(8, 32 * 16)),
+                        entry("copy_many_routes", List.of(8, 255 * 16)),
+                        entry("copy_and_compute", List.of(8, 255 * 16)));
     }
 
     @Test

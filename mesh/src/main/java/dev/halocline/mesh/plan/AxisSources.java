@@ -21,7 +21,7 @@ final class AxisSources {
     private final boolean periodic;
     private final int low;
     private final int high;
- private final int sharedPoints;
+    private final int sharedPoints;
     private final Map<Integer, Map<Integer, List<Span>>> byPartAndOwner = new HashMap<>();
 
     AxisSources(Cuts cuts, boolean periodic, int low, int high, boolean staggered) {
@@ -29,7 +29,7 @@ final class AxisSources {
         this.periodic = periodic;
         this.low = low;
         this.high = high;
- sharedPoints = staggered ? 1 : 0;
+        sharedPoints = staggered ? 1 : 0;
     }
 
     /** What {@code part} stores of the cells of {@code owner} and of its periodic images, in ascending order. */

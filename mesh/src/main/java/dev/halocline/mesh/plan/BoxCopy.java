@@ -8,7 +8,13 @@ import org.jspecify.annotations.Nullable;
  * @param arithmetic null for a copy bit for bit
  */
 public record BoxCopy(
-        int message, Region source, Region target, long rowBytes, int rows, int planes, @Nullable Arithmetic arithmetic) {
+        int message,
+        Region source,
+        Region target,
+        long rowBytes,
+        int rows,
+        int planes,
+        @Nullable Arithmetic arithmetic) {
     public BoxCopy(int message, Region source, Region target, long rowBytes, int rows, int planes) {
         this(message, source, target, rowBytes, rows, planes, null);
     }

@@ -1,13 +1,13 @@
 package dev.halocline.mesh.plan;
 
-import java.util.List;
-import java.util.Map;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,7 +23,9 @@ public record Decomposition(Grid grid, Extent parts, Map<Axis, List<Integer>> st
     public static final int MAX_SUBDOMAINS = 1 << 20;
 
     /** Even parts. */
-    public Decomposition(Grid grid, Extent parts) { this(grid, parts, Map.of()); }
+    public Decomposition(Grid grid, Extent parts) {
+        this(grid, parts, Map.of());
+    }
 
     public Decomposition {
         for (Axis axis : Axis.ALL) {
@@ -50,11 +52,17 @@ public record Decomposition(Grid grid, Extent parts, Map<Axis, List<Integer>> st
     public static Decomposition cutAt(Grid grid, Map<Axis, List<Integer>> starts) {
         starts.forEach((axis, cells) -> {
             boolean rises = IntStream.range(1, cells.size()).allMatch(part -> cells.get(part - 1) < cells.get(part));
-            if (cells.isEmpty() || cells.getFirst() != 0 || !rises || cells.getLast() >= grid.size().on(axis)) {
-                throw new RefusedException("%s cannot be the first cells of the subdomains along %s. Start at 0, and rise to at most %d.".formatted(cells, axis, grid.size().on(axis) - 1));
+            if (cells.isEmpty()
+                    || cells.getFirst() != 0
+                    || !rises
+                    || cells.getLast() >= grid.size().on(axis)) {
+                throw new RefusedException(
+                        "%s cannot be the first cells of the subdomains along %s. Start at 0, and rise to at most %d."
+                                .formatted(cells, axis, grid.size().on(axis) - 1));
             }
         });
-        return new Decomposition(grid, Extent.of(axis -> starts.getOrDefault(axis, List.of(0)).size()), Map.copyOf(starts));
+        return new Decomposition(
+                grid, Extent.of(axis -> starts.getOrDefault(axis, List.of(0)).size()), Map.copyOf(starts));
     }
 
     /** The split into exactly {@code subdomains} parts that has the least surface between them. */

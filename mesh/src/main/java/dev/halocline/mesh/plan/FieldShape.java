@@ -1,12 +1,12 @@
 package dev.halocline.mesh.plan;
 
-import java.util.Map;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.plan.Arithmetic.Scalar;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,20 +19,29 @@ import java.util.Set;
  * @param staggered the axes along which its points lie on the cells' low faces
  * @param adopted the layouts that are not dense, by the cells of their subdomains
  */
-public record FieldShape(int elementBytes, Optional<Scalar> scalar, Ghost ghost, Ghost layers, Set<Axis> staggered, Map<Box, Layout> adopted) {
+public record FieldShape(
+        int elementBytes,
+        Optional<Scalar> scalar,
+        Ghost ghost,
+        Ghost layers,
+        Set<Axis> staggered,
+        Map<Box, Layout> adopted) {
     public FieldShape(int elementBytes, Ghost ghost) {
         this(elementBytes, Optional.empty(), ghost, ghost, Set.of(), Map.of());
     }
 
     public FieldShape withLayers(Ghost fewer) {
-        return new FieldShape(elementBytes, scalar, ghost, fewer, staggered, adopted); }
+        return new FieldShape(elementBytes, scalar, ghost, fewer, staggered, adopted);
+    }
 
-public FieldShape withLayouts(Map<Box, Layout> layouts) { return new FieldShape(elementBytes, scalar, ghost, layers, staggered, Map.copyOf(layouts)); }
+    public FieldShape withLayouts(Map<Box, Layout> layouts) {
+        return new FieldShape(elementBytes, scalar, ghost, layers, staggered, Map.copyOf(layouts));
+    }
 
     /** How the subdomain that owns {@code interior} stores this field. */
     public Layout layout(Box interior) {
         Layout given = adopted.get(interior);
- return given != null ? given : new Layout(interior.grow(withSharedPoints(ghost)), elementBytes);
+        return given != null ? given : new Layout(interior.grow(withSharedPoints(ghost)), elementBytes);
     }
 
     /** How far beyond a subdomain's cells the exchange writes. */

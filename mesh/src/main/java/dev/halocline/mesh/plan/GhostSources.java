@@ -1,12 +1,11 @@
 package dev.halocline.mesh.plan;
 
-import dev.halocline.mesh.plan.AxisSources.Role;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
-import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.Stencil;
+import dev.halocline.mesh.plan.AxisSources.Role;
 import dev.halocline.mesh.plan.AxisSources.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +49,8 @@ final class GhostSources {
                 decomposition.cuts(axis),
                 decomposition.grid().isPeriodic(axis),
                 field.layers().low().on(axis),
-                field.layers().high().on(axis), field.staggered().contains(axis));
+                field.layers().high().on(axis),
+                field.staggered().contains(axis));
     }
 
     /** Names every subdomain that may share cells with this one, in either direction. */

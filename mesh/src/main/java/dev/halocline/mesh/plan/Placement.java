@@ -1,15 +1,16 @@
 package dev.halocline.mesh.plan;
 
-import dev.halocline.mesh.RefusedException;
 import static java.util.stream.Collectors.toSet;
-import java.util.Set;
+
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.RefusedException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -34,8 +35,11 @@ public final class Placement {
 
     /** A program's own choice: the rank of each subdomain. */
     public Placement(Decomposition decomposition, int ranks, List<Integer> owners) {
-        if (owners.size() != decomposition.count() || !Set.copyOf(owners).equals(IntStream.range(0, ranks).boxed().collect(toSet()))) {
-            throw new RefusedException("%s cannot be the owners of %d subdomains. Give a rank from 0 to %d for each, and each rank at least one.".formatted(owners, decomposition.count(), ranks - 1));
+        if (owners.size() != decomposition.count()
+                || !Set.copyOf(owners).equals(IntStream.range(0, ranks).boxed().collect(toSet()))) {
+            throw new RefusedException(
+                    "%s cannot be the owners of %d subdomains. Give a rank from 0 to %d for each, and each rank at least one."
+                            .formatted(owners, decomposition.count(), ranks - 1));
         }
         this.decomposition = decomposition;
         shares = new Cuts(decomposition.count(), ranks);

@@ -1,13 +1,10 @@
 package dev.halocline.mesh.plan;
 
-import java.util.Set;
-import dev.halocline.mesh.plan.Arithmetic.Scalar;
-import dev.halocline.mesh.plan.Arithmetic.Operation;
-import java.util.function.BiFunction;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
-import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Stencil;
+import dev.halocline.mesh.plan.Arithmetic.Operation;
+import dev.halocline.mesh.plan.Arithmetic.Scalar;
 import dev.halocline.mesh.plan.CopyTable.Side;
 import dev.halocline.mesh.plan.GhostSources.Patch;
 import dev.halocline.mesh.plan.SubdomainPlan.Link;
@@ -17,8 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -28,7 +26,7 @@ public final class Planner {
     private final List<FieldShape> fields;
     private final List<Integer> messageOrder;
     private final List<GhostSources> sources;
- private final Set<GhostSources> distinctSources;
+    private final Set<GhostSources> distinctSources;
     private final Map<CopyTable, CopyTable> distinctTables = new HashMap<>();
 
     public Planner(Decomposition decomposition, List<FieldShape> fields, Stencil stencil) {
@@ -40,8 +38,10 @@ public final class Planner {
                 .sorted(Comparator.comparingInt(field -> -fields.get(field).alignment()))
                 .toList();
         Map<FieldShape, GhostSources> byShape = new HashMap<>();
- sources = fields.stream().map(field -> byShape.computeIfAbsent(field, _ -> new GhostSources(decomposition, field, stencil))).toList();
- distinctSources = Set.copyOf(sources);
+        sources = fields.stream()
+                .map(field -> byShape.computeIfAbsent(field, _ -> new GhostSources(decomposition, field, stencil)))
+                .toList();
+        distinctSources = Set.copyOf(sources);
     }
 
     /**
@@ -60,15 +60,17 @@ public final class Planner {
     public SubdomainPlan planReverse(int subdomain, Operation operation) {
         List<FieldPatch> arriving = new ArrayList<>();
         withinReach(subdomain).forEach(neighbour -> arriving.addAll(backwards(neighbour, subdomain)));
-        int[] rounds = Rounds.of(
-                arriving.stream().map(patch -> new Rounds.Write(patch.field(), patch.patch().target())).toList());
+        int[] rounds = Rounds.of(arriving.stream()
+                .map(patch -> new Rounds.Write(patch.field(), patch.patch().target()))
+                .toList());
         SubdomainPlan plain = plan(subdomain, _ -> false, this::backwards);
         List<BoxCopy> combining = new ArrayList<>();
         for (BoxCopy copy : plain.unpack().copies()) {
             Scalar scalar = fields.get(copy.target().slot()).scalar().orElseThrow();
             combining.add(copy.with(new Arithmetic(operation, scalar, rounds[combining.size()])));
         }
-        return new SubdomainPlan(plain.links(), List.of(), plain.pack(), table(combining, Side.TARGET), plain.localCopy());
+        return new SubdomainPlan(
+                plain.links(), List.of(), plain.pack(), table(combining, Side.TARGET), plain.localCopy());
     }
 
     private List<FieldPatch> backwards(int sender, int owner) {
@@ -126,8 +128,7 @@ public final class Planner {
         List<FieldPatch> message = new ArrayList<>();
         for (int field : messageOrder) {
             FieldShape shape = fields.get(field);
-            for (Patch patch :
-                    sources.get(field).patches(owner, receiver)) {
+            for (Patch patch : sources.get(field).patches(owner, receiver)) {
                 message.add(new FieldPatch(field, patch, shape.layout(ownerBox), shape.layout(receiverBox)));
             }
         }

@@ -12,7 +12,10 @@ final class Rounds {
 
     record Write(int field, Box cells) {
         boolean overlaps(Write other) {
-            return field == other.field && overlaps(other, Axis.X) && overlaps(other, Axis.Y) && overlaps(other, Axis.Z);
+            return field == other.field
+                    && overlaps(other, Axis.X)
+                    && overlaps(other, Axis.Y)
+                    && overlaps(other, Axis.Z);
         }
 
         private boolean overlaps(Write other, Axis axis) {

@@ -17,8 +17,14 @@ public record Shell(Box inner, List<Box> around) {
         List<Box> around = new ArrayList<>();
         Box inner = box;
         for (Axis axis : Axis.ALL.reversed()) {
-            int below = reaches.stream().mapToInt(reach -> reach.low().on(axis)).max().orElse(0);
-            int above = reaches.stream().mapToInt(reach -> reach.high().on(axis)).max().orElse(0);
+            int below = reaches.stream()
+                    .mapToInt(reach -> reach.low().on(axis))
+                    .max()
+                    .orElse(0);
+            int above = reaches.stream()
+                    .mapToInt(reach -> reach.high().on(axis))
+                    .max()
+                    .orElse(0);
             int start = Math.min(box.end(axis), box.start(axis) + below);
             int end = Math.max(start, box.end(axis) - above);
             around.add(inner.with(axis, box.start(axis), start));

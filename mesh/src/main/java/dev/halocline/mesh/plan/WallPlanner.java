@@ -114,7 +114,12 @@ public record WallPlanner(Grid grid, Stencil stencil, List<Walled> fields) {
         private BoxCopy copy(Region source, Box target) {
             Extent size = target.size();
             return new BoxCopy(
-                    0, source, layout.region(field, target), (long) size.x() * shape.elementBytes(), size.y(), size.z());
+                    0,
+                    source,
+                    layout.region(field, target),
+                    (long) size.x() * shape.elementBytes(),
+                    size.y(),
+                    size.z());
         }
     }
 }

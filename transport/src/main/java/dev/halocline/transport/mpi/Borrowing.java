@@ -1,9 +1,10 @@
 package dev.halocline.transport.mpi;
 
-import java.util.Optional;
 import dev.halocline.config.MpiBinding;
-import dev.halocline.mesh.RefusedException;
 import dev.halocline.config.MpiSettings;
+import dev.halocline.mesh.RefusedException;
+import java.util.Optional;
+
 /** Joins an MPI that a program has started itself. Only the foreign binding can take a handle that is a number. */
 final class Borrowing {
     /** The Fortran number of {@code MPI_COMM_WORLD}. */
@@ -35,17 +36,26 @@ final class Borrowing {
                     "This program has started MPI for one thread, and Halocline calls it from others. Use MPI_Init_thread with MPI_THREAD_SERIALIZED.");
         }
         if (settings.binding() == MpiBinding.JAVA) {
-            throw new RefusedException("--mpi-binding java cannot join an MPI that the program has started. Use auto or foreign.");
+            throw new RefusedException(
+                    "--mpi-binding java cannot join an MPI that the program has started. Use auto or foreign.");
         }
         long communicator = handle < LOWEST_POINTER ? Libmpi.communicator((int) handle) : handle;
-        if (communicator == 0 || communicator == Libmpi.symbol("ompi_mpi_comm_null").address()) {
-            throw new RefusedException("%d is not a communicator that this rank is in. Pass an MPI_Comm, or its Fortran number.".formatted(handle));
+        if (communicator == 0
+                || communicator == Libmpi.symbol("ompi_mpi_comm_null").address()) {
+            throw new RefusedException(
+                    "%d is not a communicator that this rank is in. Pass an MPI_Comm, or its Fortran number."
+                            .formatted(handle));
         }
         Binding binding = ForeignBinding.onDuplicateOf(communicator);
         Launch launch = Launch.of(System.getenv());
         return new World(
                 binding,
-                new Launch(binding.world().rank(), binding.world().size(), launch.localRank(), launch.localSize(), launch.starter()),
+                new Launch(
+                        binding.world().rank(),
+                        binding.world().size(),
+                        launch.localRank(),
+                        launch.localSize(),
+                        launch.starter()),
                 installation,
                 Libmpi.load(installation),
                 Optional.of(gate));

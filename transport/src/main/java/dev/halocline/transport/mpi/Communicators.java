@@ -40,9 +40,11 @@ final class Communicators {
     }
 
     /** Also frees the one that the others were made from. */
- void freeAll() { Stream.of(retired, inUse, List.of(control, world)).flatMap(List::stream).forEach(Communicator::free); }
+    void freeAll() {
+        Stream.of(retired, inUse, List.of(control, world)).flatMap(List::stream).forEach(Communicator::free);
+    }
 
-void retire(Communicator communicator) {
+    void retire(Communicator communicator) {
         inUse.remove(communicator);
         retired.add(communicator);
     }

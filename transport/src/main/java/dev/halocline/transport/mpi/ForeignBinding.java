@@ -1,13 +1,13 @@
 package dev.halocline.transport.mpi;
 
-import dev.halocline.transport.mpi.Binding.Communicator;
-import dev.halocline.transport.mpi.Binding.Transfer;
-import dev.halocline.transport.mpi.Binding.Envelope;
 import static dev.halocline.transport.mpi.Libmpi.function;
 import static dev.halocline.transport.mpi.Libmpi.symbol;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.halocline.transport.mpi.Binding.Communicator;
+import dev.halocline.transport.mpi.Binding.Envelope;
+import dev.halocline.transport.mpi.Binding.Transfer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
@@ -27,15 +27,22 @@ final class ForeignBinding implements Binding {
 
     private final long world;
 
-    ForeignBinding() { this(WORLD); }
+    ForeignBinding() {
+        this(WORLD);
+    }
 
-    private ForeignBinding(long world) { this.world = world; }
+    private ForeignBinding(long world) {
+        this.world = world;
+    }
 
     /** A binding whose world is a duplicate of a communicator, with errors returned. All its ranks must call it. */
     static ForeignBinding onDuplicateOf(long communicator) {
         call("MPI_Comm_dup", communicator, VALUE.address());
         long duplicate = VALUE.get(JAVA_LONG, 0);
-        call("MPI_Comm_set_errhandler", duplicate, symbol("ompi_mpi_errors_return").address());
+        call(
+                "MPI_Comm_set_errhandler",
+                duplicate,
+                symbol("ompi_mpi_errors_return").address());
         return new ForeignBinding(duplicate);
     }
 

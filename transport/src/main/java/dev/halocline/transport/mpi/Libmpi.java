@@ -1,8 +1,8 @@
 package dev.halocline.transport.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.transport.TransportException;
@@ -49,8 +49,11 @@ final class Libmpi {
         int lazyAndNoLoad = 0x1 | 0x4;
         Linker linker = Linker.nativeLinker();
         try (Arena arena = Arena.ofConfined()) {
-            return 0 != (long) linker.downcallHandle(linker.defaultLookup().findOrThrow("dlopen"), FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT))
-                    .invoke(arena.allocateFrom(installation.library().toString()), lazyAndNoLoad);
+            return 0
+                    != (long) linker.downcallHandle(
+                                    linker.defaultLookup().findOrThrow("dlopen"),
+                                    FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT))
+                            .invoke(arena.allocateFrom(installation.library().toString()), lazyAndNoLoad);
         } catch (Throwable e) {
             throw failure(e);
         }
@@ -59,7 +62,9 @@ final class Libmpi {
     /** The C handle of the communicator with a Fortran number, or 0. */
     static long communicator(int number) {
         try {
-            return (long) Linker.nativeLinker().downcallHandle(symbol("MPI_Comm_f2c"), FunctionDescriptor.of(JAVA_LONG, JAVA_INT)).invoke(number);
+            return (long) Linker.nativeLinker()
+                    .downcallHandle(symbol("MPI_Comm_f2c"), FunctionDescriptor.of(JAVA_LONG, JAVA_INT))
+                    .invoke(number);
         } catch (Throwable e) {
             throw failure(e);
         }

@@ -23,7 +23,7 @@ public final class World {
     private static final int MEETING_TAG = 2;
 
     private static final Gate BORROWERS = new Gate();
-private static @Nullable World joined;
+    private static @Nullable World joined;
     private static @Nullable String failedStart;
 
     private final Launch launch;
@@ -31,7 +31,7 @@ private static @Nullable World joined;
     private final Installation installation;
     private final String version;
     private final Gate gate;
- private final boolean borrowed;
+    private final boolean borrowed;
     private final Communicators communicators;
     private final Ending ending;
 
@@ -257,7 +257,9 @@ private static @Nullable World joined;
      * @throws TransportException if another rank turns out to be waiting for this one, or at the timeout
      */
     public void finish(Optional<Duration> timeout) {
-        if (!borrowed) { ending.finish(timeout); }
+        if (!borrowed) {
+            ending.finish(timeout);
+        }
     }
 
     /** Ends this process at once, without shutdown hooks, and with it the job. */

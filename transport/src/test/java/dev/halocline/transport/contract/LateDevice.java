@@ -135,11 +135,15 @@ public final class LateDevice implements Device {
         return new LateStream();
     }
 
-@Override
-public Memory adopt(long address, long bytes) { return cpu.adopt(address, bytes); }
+    @Override
+    public Memory adopt(long address, long bytes) {
+        return cpu.adopt(address, bytes);
+    }
 
-@Override
-public Stream adoptStream(long handle) { return cpu.adoptStream(handle); }
+    @Override
+    public Stream adoptStream(long handle) {
+        return cpu.adoptStream(handle);
+    }
 
     @Override
     public Event event() {

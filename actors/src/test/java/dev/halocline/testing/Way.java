@@ -1,4 +1,4 @@
-package dev.halocline.mpi;
+package dev.halocline.testing;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One way for halos to travel under MPI. */
-record Way(String device, String binding, String transport, String mode, boolean localCopy) {
-    static final List<String> MODES = List.of("sync", "async", "persistent");
+public record Way(String device, String binding, String transport, String mode, boolean localCopy) {
+    public static final List<String> MODES = List.of("sync", "async", "persistent");
 
     /** The device and transports of one job. The GPU's are apart, since few MPIs survive its direct one. */
-    enum Family {
+    public enum Family {
         CPU("cpu", "direct", "staged"),
         CUDA_STAGED("cuda", "staged", "staged"),
         CUDA_DIRECT("cuda", "direct", "direct");
@@ -29,7 +29,7 @@ record Way(String device, String binding, String transport, String mode, boolean
         }
 
         /** Skips the test where this cannot run. */
-        void require() {
+        public void require() {
             TestGpu.requireFor(device);
             assumeTrue(
                     this != CUDA_DIRECT || System.getenv("HALOCLINE_TEST_CUDA_AWARE_MPI") != null,
@@ -37,12 +37,12 @@ record Way(String device, String binding, String transport, String mode, boolean
         }
 
         /** Any three turns in a row have every mode, six every pair of mode and transport, and twelve every way. */
-        Way way(String binding, int turn) {
+        public Way way(String binding, int turn) {
             return new Way(device, binding, turn % 2 == 0 ? first : second, MODES.get(turn % 3), turn % 4 < 2);
         }
 
         /** Every pair of mode and transport, with local copy on. */
-        List<Way> ways(String binding) {
+        public List<Way> ways(String binding) {
             List<Way> ways = new ArrayList<>();
             for (String transport : first.equals(second) ? List.of(first) : List.of(first, second)) {
                 MODES.forEach(mode -> ways.add(new Way(device, binding, transport, mode, true)));
@@ -51,7 +51,7 @@ record Way(String device, String binding, String transport, String mode, boolean
         }
     }
 
-    Domain.Builder apply(Domain.Builder builder) {
+    public Domain.Builder apply(Domain.Builder builder) {
         return builder.set("device", device)
                 .set("mpi-binding", binding)
                 .set("transport", transport)
@@ -60,7 +60,7 @@ record Way(String device, String binding, String transport, String mode, boolean
                 .set("trust-mpi", device.equals("cuda") && transport.equals("direct") ? "on" : "off");
     }
 
-    Domain.Builder domain(Grid grid) {
+    public Domain.Builder domain(Grid grid) {
         return apply(Domain.of(grid));
     }
 

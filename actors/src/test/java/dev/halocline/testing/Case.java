@@ -1,4 +1,4 @@
-package dev.halocline.mpi;
+package dev.halocline.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A check that every rank makes. Starting a job takes seconds, so each job runs many. */
-record Case(String name, Runnable check) {
+public record Case(String name, Runnable check) {
     /** This process's rank, known before any domain is open. */
-    static int rank() {
+    public static int rank() {
         return Integer.parseInt(System.getenv().getOrDefault("OMPI_COMM_WORLD_RANK", "0"));
     }
 
     /** The body of a rank's main method. */
-    static void runAll(List<Case> cases) {
+    public static void runAll(List<Case> cases) {
         for (Case each : cases) {
             try {
                 each.check.run();
@@ -28,7 +28,7 @@ record Case(String name, Runnable check) {
     }
 
     /** Starts a main class that gives these same cases to {@link #runAll}. One rank runs with no mpirun. */
-    static void assertAllPass(List<Case> cases, int ranks, Class<?> main, String... arguments) {
+    public static void assertAllPass(List<Case> cases, int ranks, Class<?> main, String... arguments) {
         Job.Result result = (ranks == 1 ? Mpirun.alone() : Mpirun.ranks(ranks))
                 .timeout(Duration.ofMinutes(5))
                 .run(main, arguments);
