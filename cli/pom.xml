@@ -56,7 +56,7 @@
   </dependencies>
 
   <build>
-    <!-- Tests read deploy/ from the class path, because they also run without a checkout. -->
+    <!-- Tests read deploy/ and the README from the class path, because they also run without a checkout. -->
     <testResources>
       <testResource>
         <directory>src/test/resources</directory>
@@ -64,6 +64,12 @@
       <testResource>
         <directory>../deploy</directory>
         <targetPath>deploy</targetPath>
+      </testResource>
+      <testResource>
+        <directory>..</directory>
+        <includes>
+          <include>README.md</include>
+        </includes>
       </testResource>
     </testResources>
     <plugins>

@@ -42,6 +42,7 @@ final class CommandJob {
         if (toStart > 1) {
             // Refused here, a bad split costs no job, and gets none of mpirun's banners.
             var _ = Split.of(settings, grid, toStart);
+            TransportSelection.requireRealTransport(settings, execution, toStart);
             Relaunch.asSameCommand(
                     execution, command.root().commandLine().getParseResult().originalArgs());
         }

@@ -4,6 +4,7 @@ import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
 import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.TransportSelection;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,10 @@ final class ExecCommand implements Runnable {
         Sources settings = SettingFlags.read(spec);
         Execution execution = Execution.from(settings);
         SettingFlags.protectInputs(spec, settings);
+        int toStart = Relaunch.ranksToStart(execution);
+        if (toStart > 1) {
+            TransportSelection.requireRealTransport(settings, execution, toStart);
+        }
         List<String> entries = new ArrayList<>();
         classPath.forEach(path -> entries.addAll(List.of(path.split(File.pathSeparator, -1))));
         entries.stream()

@@ -1,6 +1,7 @@
 package dev.halocline.cli;
 
 import java.io.PrintWriter;
+import java.io.Writer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,13 +52,19 @@ public final class Halocline implements Runnable {
         int status;
         try {
             status = execute(
-                    new PrintWriter(System.out, true, System.out.charset()),
+                    speaksForTheJob()
+                            ? new PrintWriter(System.out, true, System.out.charset())
+                            : new PrintWriter(Writer.nullWriter()),
                     new PrintWriter(System.err, true, System.err.charset()),
                     arguments);
         } finally {
             Interruption.commandEnded();
         }
         System.exit(status);
+    }
+
+    private static boolean speaksForTheJob() {
+        return System.getenv().getOrDefault("OMPI_COMM_WORLD_RANK", "0").equals("0");
     }
 
     /** Runs one command line, and returns its exit status. */

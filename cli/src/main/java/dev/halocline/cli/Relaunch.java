@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Replaces this process with another JVM like it, or with an mpirun of several. No parent stays behind, so signals,
@@ -39,20 +40,31 @@ final class Relaunch {
     static void asJava(Execution execution, List<String> arguments) {
         int ranks = ranksToStart(execution);
         List<String> command = new ArrayList<>();
-        if (ranks > 1) {
-            command.add(Installation.find(execution.mpi()).mpirun().toString());
-            command.addAll(List.of(
-                    "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", Integer.toString(ranks)));
-            // mpirun rewrites the arguments of a program that is named java.
-            command.add("/usr/bin/env");
-        }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         if (ranks > 1) {
             command.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / ranks);
         }
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(arguments);
-        exec(command);
+        exec(ranks > 1 ? underMpirun(execution, ranks, command) : command);
+    }
+
+    /** The command goes as one word for a shell, since mpirun takes a colon or a --mca anywhere for its own. */
+    private static List<String> underMpirun(Execution execution, int ranks, List<String> command) {
+        String quoted = command.stream()
+                .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" ", "exec ", ""));
+        return List.of(
+                Installation.find(execution.mpi()).mpirun().toString(),
+                "--allow-run-as-root",
+                "--oversubscribe",
+                "--bind-to",
+                "none",
+                "-n",
+                Integer.toString(ranks),
+                "/bin/sh",
+                "-c",
+                quoted);
     }
 
     /** What {@code --ranks} asks for, or 1 if a launcher has started the job already. */

@@ -3,6 +3,7 @@ package dev.halocline.cli;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
 import dev.halocline.metrics.OutputFile;
+import dev.halocline.metrics.Report;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -40,6 +41,7 @@ final class RunCommand implements Runnable {
                                     .filter(_ -> domain.rank() == 0)
                                     .map(path -> OutputFile.check(
                                             settings.describe(Key.REPORT), path, SettingFlags.configFile(spec))));
+            file.ifPresent(_ -> Report.prepare());
             Measurement.Result result =
                     measurement.take(domain, out, spec.commandLine().getErr());
             file.ifPresent(place -> place.write(result.report().toJson()));

@@ -87,6 +87,16 @@ class ArchitectureTest {
     }
 
     @Test
+    void theExamplesUseThePublicApiAlone() {
+        assertThat(PRODUCT.stream()
+                        .filter(type -> type.getPackageName().startsWith("dev.halocline.examples"))
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .map(use -> use.getTargetClass().getPackageName())
+                        .filter(name -> name.startsWith("dev.halocline") && !name.startsWith("dev.halocline.examples")))
+                .hasSameElementsAs(PUBLIC_PACKAGES);
+    }
+
+    @Test
     void scalaTestIsNotOnTheClassPath() {
         assertThatThrownBy(() -> Class.forName("org.scalatest.Suite")).isInstanceOf(ClassNotFoundException.class);
     }

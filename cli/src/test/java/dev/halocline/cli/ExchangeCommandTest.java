@@ -53,6 +53,19 @@ class ExchangeCommandTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"constant=-3, constant", "edge, edge", "Reflect, reflect", "symmetric, symmetric"})
+    void ghostsWiderThanTheGridArePaddedAsByNumpy(String boundary, String mode) throws IOException {
+        Path out = folder.resolve("out");
+        Invocation.of(
+                        "exchange --divide 3x1 --ghost 5 --periodic none --boundary " + boundary,
+                        input("walls"),
+                        "--out",
+                        out)
+                .assertSucceeded();
+        assertThat(out.resolve("sub_2_0_0.npy")).hasBinaryContent(fixture("walls/" + mode + ".npy"));
+    }
+
     @Test
     void aTruncatedFileIsRefusedByNameAndNothingIsWritten() throws IOException {
         byte[] whole = fixture("block/in.npy");

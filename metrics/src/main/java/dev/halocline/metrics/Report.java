@@ -17,6 +17,12 @@ public record Report(
 
     private static final JsonMapper JSON = new JsonMapper();
 
+    /** Loads what {@link #toJson} needs, which takes much of the one second that mpirun gives a rank after a signal. */
+    public static void prepare() {
+        var _ = JSON.valueToTree(List.of(new Latency(0, 0, 0, 0, 0), new TreeMap<>(Map.of("", ""))))
+                .toPrettyString();
+    }
+
     public String toJson() {
         Figures figures = job.merged();
         ObjectNode root = JSON.createObjectNode()

@@ -65,7 +65,13 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
             });
             return Ranks.alone();
         }
-        if (asked == TransportChoice.MOCK) {
+        requireRealTransport(settings, execution, size);
+        return Ranks.of(World.join(execution.mpi()), execution.timeout());
+    }
+
+    /** Refuses what belongs to the mock transport, for a job that uses MPI. */
+    public static void requireRealTransport(Sources settings, Execution execution, int size) {
+        if (execution.transport() == TransportChoice.MOCK) {
             throw new RefusedException(
                     "%s delivers inside one process, and this job has %d ranks. Use auto, direct or staged, or one rank."
                             .formatted(settings.describe(Key.TRANSPORT), size));
@@ -75,7 +81,6 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
                     "%s acts on the mock transport, and this job has %d ranks. Leave it out, or use one rank."
                             .formatted(settings.describe(key), size));
         });
-        return Ranks.of(World.join(execution.mpi()), execution.timeout());
     }
 
     /** Refuses a {@code --ranks} that is not the size of the job. */

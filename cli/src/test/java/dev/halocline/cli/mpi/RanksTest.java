@@ -65,7 +65,7 @@ class RanksTest {
 
     /** A GPU times the phases of one turn in 17, and so only the first of these ten. */
     private static long timedTurns(JsonNode report) {
-        return 4 * (report.path("device").asText().equals("cuda") ? 1 : 10);
+        return 4L * (report.path("device").asText().equals("cuda") ? 1 : 10);
     }
 
     private static JsonNode assertMerged(Job.Result result, Path file, List<String> subdomains) throws IOException {

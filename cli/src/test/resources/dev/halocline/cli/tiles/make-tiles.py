@@ -27,3 +27,10 @@ write("line", np.arange(1, 8, dtype="<f8"), (3,), (3,), (True,))
 write("plane", np.asfortranarray(np.arange(1, 16).reshape(3, 5).astype(">i2")), (2, 2), (1, 2), (True, False))
 write("block", (np.arange(24).reshape(4, 2, 3) * (1 + 2j)).astype(">c16"), (2, 1, 2), (1, 2, 1), (True,) * 3)
 write("mask", np.arange(12).reshape(4, 3) % 5 == 0, (2, 1), (1, 1), (True, True))
+
+walled = np.arange(1, 7, dtype=">i2").reshape(2, 3)
+(Path(__file__).parent / "walls").mkdir(exist_ok=True)
+np.save(Path(__file__).parent / "walls/in.npy", walled)
+for mode in ("constant", "edge", "reflect", "symmetric"):
+    options = {"constant_values": -3} if mode == "constant" else {}
+    np.save(Path(__file__).parent / f"walls/{mode}.npy", np.pad(walled, 5, mode, **options)[:, 2:].copy())
