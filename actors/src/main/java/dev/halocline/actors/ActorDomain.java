@@ -15,6 +15,7 @@ import dev.halocline.Step;
 import dev.halocline.Storage;
 import dev.halocline.Strided;
 import dev.halocline.Subdomain;
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.DeviceException;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Face;
@@ -25,7 +26,9 @@ import dev.halocline.mesh.Stencil;
 import dev.halocline.mesh.plan.FieldShape;
 import dev.halocline.metrics.Figures;
 import dev.halocline.metrics.Setup;
+import dev.halocline.metrics.Stretches;
 import dev.halocline.transport.Ranks;
+import dev.halocline.transport.SelectedTransport;
 import dev.halocline.transport.TransportException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -68,6 +71,7 @@ public final class ActorDomain implements Domain {
                 platform.placement().subdomainsOf(platform.ranks().rank()),
                 declarations,
                 platform.device(),
+                platform.execution().handling(),
                 platform.meters(),
                 cudaStream.stream().mapToObj(platform.device()::adoptStream).findAny());
         actors = new Actors(
@@ -111,6 +115,15 @@ public final class ActorDomain implements Domain {
         return platform.ranks().size();
     }
 
+    /** As {@link Meters#splitExchanges}. */
+    public void splitExchanges(Consumer<Stretches> listener) {
+        platform.meters().splitExchanges(listener);
+    }
+
+    public SelectedTransport transport() {
+        return platform.transport();
+    }
+
     /** This rank's figures so far. Any thread may ask, also after a failure. */
     public Figures figures() {
         return platform.meters().figures();
@@ -140,6 +153,11 @@ public final class ActorDomain implements Domain {
     public Field adopt(String name, ElementType type, Ghost ghost, IntFunction<Strided> memory, Axis... staggered) {
         return get(() -> {
             ownLoop.requireNoneInFlight();
+            if (resources.handling().fields() != MemoryChoice.AUTO) {
+                throw new RefusedException(
+                        "--field-memory %s cannot apply to the field %s, whose memory is the program's own. Leave it out."
+                                .formatted(resources.handling().fields(), name));
+            }
             platform.device().attachThread();
             FieldShape dense = DeclaredField.shape(grid(), type, ghost, staggered);
             Adoption adoption =

@@ -1,20 +1,28 @@
 package dev.halocline.actors;
 
 import akka.actor.typed.ActorRef;
+import dev.halocline.config.Handling;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stopwatch;
 import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.plan.Placement;
 import dev.halocline.mesh.plan.SubdomainPlan;
 import dev.halocline.metrics.Lane;
+import dev.halocline.metrics.Milestone;
 import dev.halocline.metrics.Phase;
+import dev.halocline.transport.Port;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Halos that are packed into the subdomain's send buffer, carried by the transport, and unpacked from its receive buffer. */
+/**
+ * Halos that are packed into the subdomain's send buffer, carried by the transport, and unpacked from its receive buffer.
+ * Under MPI's datatypes the buffers and both tables are empty, and it is the fields that are lent.
+ */
 final class BufferedRoute implements Route {
     private final int[] neighbours;
     private final Stream stream;
@@ -28,29 +36,37 @@ final class BufferedRoute implements Route {
     private final int exchange;
     private final int port;
     private final Lane lane;
-    private final Buffers buffers;
+    private final Memory send;
+    private final Memory receive;
+    private final boolean inPlace;
     private boolean sending;
 
-    record Buffers(Memory send, Memory receive) {}
-
-    BufferedRoute(Assignment assignment, Device device, Stream stream, Lane lane, Wiring wiring) {
+    BufferedRoute(Assignment assignment, Resources resources, Stream stream, Lane lane, Wiring wiring) {
+        Device device = resources.device();
+        Handling handling = resources.handling();
         SubdomainPlan plan = assignment.plan();
         neighbours =
                 plan.links().stream().mapToInt(SubdomainPlan.Link::neighbour).toArray();
         this.stream = stream;
         pack = assignment.pack();
-        buffers =
-                new Buffers(device.allocate(assignment.sendCapacity()), device.allocate(assignment.receiveCapacity()));
+        inPlace = assignment.inPlace();
+        send = device.allocate(handling.seenByMpi(), assignment.sendCapacity());
+        receive = device.allocate(handling.seenByMpi(), assignment.receiveCapacity());
         int fields = assignment.exchange().members().size();
         packSlots = new long[fields + 1];
-        packSlots[fields] = buffers.send().address();
+        packSlots[fields] = send.address();
         unpackSlots = new long[fields + 1];
-        unpackSlots[fields] = buffers.receive().address();
+        unpackSlots[fields] = receive.address();
         allLinks.set(0, neighbours.length);
-        packing = lane.stopwatch(device, Phase.PACK);
+        packing = inPlace ? Stopwatch.untimed(device) : lane.stopwatch(device, Phase.PACK);
         incoming = new IncomingHalos(
-                lane.stopwatch(device, Phase.UNPACK), stream, assignment.unpack(), unpackSlots, neighbours.length);
-        if (assignment.exchange().reverse().isPresent()) {
+                inPlace ? Stopwatch.untimed(device) : lane.stopwatch(device, Phase.UNPACK),
+                stream,
+                assignment.unpack(),
+                unpackSlots,
+                neighbours.length);
+        // A graph holds all the messages.
+        if (assignment.exchange().reverse().isPresent() || handling.graphs()) {
             incoming.copyOnlyAllAtOnce();
         }
         progress = wiring.progress();
@@ -59,8 +75,20 @@ final class BufferedRoute implements Route {
         this.lane = lane;
     }
 
-    Buffers buffers() {
-        return buffers;
+    /** What the transport is to know of this route. */
+    Port port(Assignment assignment, Placement placement) {
+        SubdomainPlan plan = assignment.plan();
+        List<Port.Link> links = plan.links().stream()
+                .map(link -> new Port.Link(
+                        link.neighbour(),
+                        placement.rankOf(link.neighbour()),
+                        inPlace ? send : send.slice(link.sendOffset(), link.sendBytes()),
+                        inPlace ? receive : receive.slice(link.receiveOffset(), link.receiveBytes())))
+                .toList();
+        return new Port(
+                assignment.subdomain(),
+                links,
+                inPlace ? Optional.of(new Port.InPlace(plan.pack(), plan.unpack(), packSlots)) : Optional.empty());
     }
 
     @Override
@@ -93,7 +121,9 @@ final class BufferedRoute implements Route {
     }
 
     @Override
-    public void onCopied(BitSet links) {}
+    public void onCopied(BitSet links) {
+        lane.reach(Milestone.FILLED);
+    }
 
     @Override
     public boolean isComplete() {
@@ -103,8 +133,10 @@ final class BufferedRoute implements Route {
     @Override
     public void record() {
         packing.lap();
-        lane.record(Phase.PACK, packing.takeTotal());
-        lane.record(Phase.UNPACK, incoming.takeNanos());
+        if (!inPlace) {
+            lane.record(Phase.PACK, packing.takeTotal());
+            lane.record(Phase.UNPACK, incoming.takeNanos());
+        }
     }
 
     @Override

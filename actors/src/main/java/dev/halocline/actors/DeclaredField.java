@@ -7,6 +7,7 @@ import static dev.halocline.ElementType.INT64;
 
 import dev.halocline.ElementType;
 import dev.halocline.Field;
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.Axis;
@@ -78,10 +79,10 @@ record DeclaredField(int index, String name, ElementType type, FieldShape shape,
     }
 
     @Override
-    public Memory obtain(Device device, Box interior) {
+    public Memory obtain(Device device, MemoryChoice forFields, Box interior) {
         Long own = addresses.get(interior);
         long bytes = shape.layout(interior).bytes();
-        return own == null ? device.allocate(bytes) : device.adopt(own, bytes);
+        return own == null ? device.allocate(forFields, bytes) : device.adopt(own, bytes);
     }
 
     /** All that two ranks must agree on. */

@@ -1,6 +1,7 @@
 package dev.halocline.actors;
 
 import dev.halocline.Storage;
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.Box;
@@ -13,7 +14,7 @@ sealed interface DeclaredStorage extends Storage permits DeclaredField, Declared
     /** How much new memory the owner of {@code interior} needs for its piece. */
     long bytesToAllocate(Box interior);
 
-    default Memory obtain(Device device, Box interior) {
+    default Memory obtain(Device device, MemoryChoice forFields, Box interior) {
         return device.allocate(bytesToAllocate(interior));
     }
 

@@ -3,13 +3,16 @@ package dev.halocline.actors;
 import dev.halocline.config.DeviceChoice;
 import dev.halocline.config.Sources;
 import dev.halocline.mesh.Grid;
+import dev.halocline.transport.Ranks;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
 
 /**
  * All that a program says before its domain is opened.
  *
  * @param supported the one device that the program has code for, or {@code AUTO} for both
  * @param rehearses whether the program is there to show every phase, so that local copy would hide the mock transport
+ * @param alongside a job in which every rank opens this domain whole, for itself alone
  */
 public record DomainRequest(
         Grid grid,
@@ -17,7 +20,18 @@ public record DomainRequest(
         DeviceChoice supported,
         MeterRegistry registry,
         boolean rehearses,
-        Embedding embedding) {
+        Embedding embedding,
+        Optional<Ranks> alongside) {
+    public DomainRequest(
+            Grid grid,
+            Sources settings,
+            DeviceChoice supported,
+            MeterRegistry registry,
+            boolean rehearses,
+            Embedding embedding) {
+        this(grid, settings, supported, registry, rehearses, embedding, Optional.empty());
+    }
+
     public DomainRequest(
             Grid grid, Sources settings, DeviceChoice supported, MeterRegistry registry, boolean rehearses) {
         this(grid, settings, supported, registry, rehearses, Embedding.NONE);

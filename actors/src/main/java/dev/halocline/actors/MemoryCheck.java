@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.config.Handling;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.cpu.HostFacts;
 import dev.halocline.mesh.RefusedException;
@@ -18,13 +19,21 @@ final class MemoryCheck {
     }
 
     /** All ranks call it, before any allocates. */
-    void require(String what, double onDevice, double staging) {
+    void require(String what, double fields, double buffers, double staging) {
         Device device = resources.device();
         if (device.isGpu()) {
-            require(what, onDevice, "GPU", device.name(), device.freeBytes());
-            require("The staging buffers", staging, "host", "", HostFacts.availableBytes());
+            Handling handling = resources.handling();
+            double pinned = (handling.fields().staysOnHost(true) ? fields : 0)
+                    + (handling.seenByMpi().staysOnHost(true) ? buffers : 0);
+            require(what, fields + buffers - pinned, "GPU", device.name(), device.freeBytes());
+            require(
+                    pinned > 0 ? what : "The staging buffers",
+                    pinned + staging,
+                    "host",
+                    "",
+                    HostFacts.availableBytes());
         } else {
-            require(what, onDevice + staging, "host", "", device.freeBytes());
+            require(what, fields + buffers + staging, "host", "", device.freeBytes());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.halocline.actors;
 
 import dev.halocline.config.Execution;
 import dev.halocline.config.Key;
+import dev.halocline.config.Sources;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.DeviceSelection;
@@ -18,11 +19,16 @@ import dev.halocline.transport.TransportSelection;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What a domain's settings come to in this job: a split among the ranks, and an open device, meters and transport. */
+/**
+ * What a domain's settings come to in this job: a split among the ranks, and an open device, meters and transport.
+ *
+ * @param hostMates the processes that may draw on the same memory: the ranks, or those alongside a domain of one
+ */
 record Platform(
         Execution execution,
         Setup opening,
         Ranks ranks,
+        Ranks hostMates,
         Placement placement,
         Device device,
         Publication publication,
@@ -32,8 +38,11 @@ record Platform(
 
     static Platform open(DomainRequest request) {
         Execution execution = Execution.from(request.settings());
-        Ranks ranks = TransportSelection.join(
-                request.settings(), execution, request.embedding().communicator());
+        Ranks ranks = request.alongside().isPresent()
+                        && request.embedding().communicator().isEmpty()
+                ? Ranks.alone()
+                : TransportSelection.join(
+                        request.settings(), execution, request.embedding().communicator());
         try {
             return open(request, execution, ranks);
         } catch (RefusedException e) {
@@ -44,6 +53,8 @@ record Platform(
 
     private static Platform open(DomainRequest request, Execution execution, Ranks ranks) {
         Embedding embedding = request.embedding();
+        Ranks hostMates = request.alongside().orElse(ranks);
+        requireMessages(request.settings(), execution, ranks);
         Decomposition decomposition = ranks.together("splitting the grid", () -> {
             Decomposition split = embedding.split(request.settings(), request.grid(), ranks.size());
             ranks.requireSame(embedding.facts(), "comparing cuts and owners");
@@ -56,8 +67,8 @@ record Platform(
         Publication publication = null;
         try {
             DeviceSelection selection = ranks.together("opening devices", () -> {
-                DeviceSelection chosen =
-                        DeviceSelection.open(execution.device(), request.supported(), ranks.localRank());
+                DeviceSelection chosen = DeviceSelection.open(
+                        execution.device(), request.supported(), hostMates.localRank(), execution.handling());
                 opened[0] = chosen.device();
                 embedding.cudaStream().ifPresent(chosen.device()::adoptStream);
                 ranks.requireSame(Map.of(Key.DEVICE.flag(), chosen.kind().toString()), "comparing devices");
@@ -88,6 +99,7 @@ record Platform(
                     execution,
                     setup,
                     ranks,
+                    hostMates,
                     placement,
                     device,
                     publication,
@@ -133,8 +145,20 @@ record Platform(
     private static boolean localCopyWouldHide(
             TransportChoice transport, DomainRequest request, Execution execution, Ranks ranks) {
         return transport == TransportChoice.MOCK
-                ? request.rehearses() || !execution.mock().isPlain()
+                ? request.rehearses()
+                        || !execution.mock().isPlain()
+                        || execution.handling().needOfMessages().isPresent()
                 : ranks.size() == 1;
+    }
+
+    private static void requireMessages(Sources settings, Execution execution, Ranks ranks) {
+        if (ranks.size() == 1 && execution.localCopy().orElse(false)) {
+            execution.handling().needOfMessages().ifPresent(setting -> {
+                throw new RefusedException(
+                        "%s has no effect with %s, which sends no messages in one process. Leave one of the two out."
+                                .formatted(setting, settings.describe(Key.LOCAL_COPY)));
+            });
+        }
     }
 
     private static void requireHeapFor(int subdomains) {

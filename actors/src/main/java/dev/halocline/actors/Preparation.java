@@ -1,9 +1,11 @@
 package dev.halocline.actors;
 
 import dev.halocline.Combine;
+import dev.halocline.config.Packing;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.TableSeries;
 import dev.halocline.mesh.plan.Arithmetic;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.mesh.plan.Planner;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Makes new declarations real: plans them, checks that they fit, has the actors allocate, and opens the channels. */
@@ -22,6 +25,7 @@ final class Preparation {
     private final Resources resources;
     private final Actors actors;
     private final Ranks ranks;
+    private final Ranks hostMates;
     private final boolean localCopy;
     private final SelectedTransport transport;
     private final double overallocation;
@@ -33,6 +37,7 @@ final class Preparation {
         this.resources = resources;
         this.actors = actors;
         ranks = platform.ranks();
+        hostMates = platform.hostMates();
         localCopy = platform.setup().localCopy();
         transport = platform.transport();
         overallocation = platform.execution().overallocation();
@@ -87,13 +92,13 @@ final class Preparation {
 
     private List<List<SubdomainPlan>> planWithinMemory(
             List<DeclaredStorage> storage, List<DeclaredExchange> exchanges) {
-        MemoryCheck memory = new MemoryCheck(resources, ranks);
+        MemoryCheck memory = new MemoryCheck(resources, hostMates);
         double fieldBytes = resources.subdomains().stream()
                 .map(resources.decomposition()::box)
                 .flatMapToDouble(box -> storage.stream().mapToDouble(each -> (double) each.bytesToAllocate(box)))
                 .sum();
         // The fields first: the plan of ones that are absurdly large would overflow.
-        memory.require("The fields", fieldBytes, 0);
+        memory.require("The fields", fieldBytes, 0, 0);
         List<List<SubdomainPlan>> plans = exchanges.stream().map(this::plan).toList();
         if (!plans.isEmpty()) {
             transport.settle(
@@ -106,11 +111,13 @@ final class Preparation {
                             .toList());
         }
         boolean staged = transport.selection().transport() == TransportChoice.STAGED;
-        double messageBytes = plans.stream()
+        double messageBytes = IntStream.range(0, plans.size())
+                .filter(i -> !isInPlace(exchanges.get(i)))
+                .mapToObj(plans::get)
                 .flatMap(List::stream)
                 .mapToDouble(plan -> (double) (plan.sendBufferBytes() + plan.receiveBufferBytes()))
                 .sum();
-        memory.require("The fields and buffers", fieldBytes + messageBytes * overallocation, staged ? messageBytes : 0);
+        memory.require("The fields and buffers", fieldBytes, messageBytes * overallocation, staged ? messageBytes : 0);
         return plans;
     }
 
@@ -132,6 +139,12 @@ final class Preparation {
         };
     }
 
+    /** A reverse exchange combines what arrives with the cells, which MPI cannot do on the way. */
+    private boolean isInPlace(DeclaredExchange exchange) {
+        return resources.handling().packing() == Packing.DATATYPES
+                && exchange.reverse().isEmpty();
+    }
+
     private long capacity(long bytes) {
         return Math.max(bytes, Math.round((double) bytes * overallocation));
     }
@@ -140,6 +153,12 @@ final class Preparation {
             DeclaredExchange exchange, List<SubdomainPlan> plans, List<List<Walls.Pass>> walls) {
         Device device = resources.device();
         IdentityHashMap<CopyTable, PreparedTable> tables = new IdentityHashMap<>();
+        boolean inPlace = isInPlace(exchange);
+        Function<CopyTable, PreparedTable> asAsked = table -> TableSeries.prepare(device, table, resources.handling());
+        Function<CopyTable, PreparedTable> packing =
+                inPlace ? table -> device.prepare(new CopyTable(List.of(), table.scattered())) : asAsked;
+        // Combining goes in rounds, whose order must not depend on a setting.
+        Function<CopyTable, PreparedTable> unpacking = exchange.reverse().isPresent() ? device::prepare : packing;
         List<Assignment> assignments = new ArrayList<>();
         for (SubdomainPlan plan : plans) {
             int port = assignments.size();
@@ -148,26 +167,20 @@ final class Preparation {
                     resources.subdomains().get(port),
                     port,
                     plan,
-                    capacity(plan.sendBufferBytes()),
-                    capacity(plan.receiveBufferBytes()),
-                    tables.computeIfAbsent(plan.pack(), device::prepare),
-                    tables.computeIfAbsent(plan.unpack(), device::prepare),
-                    tables.computeIfAbsent(plan.localCopy(), device::prepare),
+                    inPlace,
+                    inPlace ? 0 : capacity(plan.sendBufferBytes()),
+                    inPlace ? 0 : capacity(plan.receiveBufferBytes()),
+                    tables.computeIfAbsent(plan.pack(), packing),
+                    tables.computeIfAbsent(plan.unpack(), unpacking),
+                    tables.computeIfAbsent(plan.localCopy(), asAsked),
                     walls.get(port)));
         }
         return assignments;
     }
 
     private Port port(Assignment assignment, SubdomainExchange joined) {
-        List<Port.Link> links = new ArrayList<>();
-        for (SubdomainPlan.Link link : assignment.plan().links()) {
-            BufferedRoute.Buffers buffers = joined.buffered().buffers();
-            links.add(new Port.Link(
-                    link.neighbour(),
-                    resources.placement().rankOf(link.neighbour()),
-                    buffers.send().slice(link.sendOffset(), link.sendBytes()),
-                    buffers.receive().slice(link.receiveOffset(), link.receiveBytes())));
-        }
-        return new Port(assignment.subdomain(), List.copyOf(links));
+        return assignment.plan().links().isEmpty()
+                ? new Port(assignment.subdomain(), List.of())
+                : joined.buffered().port(assignment, resources.placement());
     }
 }

@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.config.Handling;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.Decomposition;
@@ -20,6 +21,7 @@ record Resources(
         List<Integer> subdomains,
         Declarations declarations,
         Device device,
+        Handling handling,
         Meters meters,
         Optional<Stream> programsStream) {
 

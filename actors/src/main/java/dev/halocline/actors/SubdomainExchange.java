@@ -57,7 +57,7 @@ final class SubdomainExchange implements Watchdog.Awaited {
         this.wiring = wiring;
         actor = wiring.subdomain().apply(assignment.subdomain());
         // Packing comes first, so that the messages travel during the local copy.
-        buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, device, stream, lane, wiring));
+        buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, resources, stream, lane, wiring));
         local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, lane, wiring));
         fields = new long[exchange.members().size()];
         walls = assignment.walls();

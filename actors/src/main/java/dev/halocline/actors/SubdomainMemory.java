@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class SubdomainMemory {
     private final Box box;
     private final Device device;
+    private final MemoryChoice forFields;
     private final Stream stream;
     private final boolean sharesStream;
     private final Event lastKernel;
@@ -26,13 +28,14 @@ final class SubdomainMemory {
     SubdomainMemory(Box box, Resources resources) {
         this.box = box;
         device = resources.device();
+        forFields = resources.handling().fields();
         stream = resources.programsStream().orElseGet(() -> device.stream(Stream.Priority.NORMAL));
         sharesStream = resources.programsStream().isPresent();
         lastKernel = device.event();
     }
 
     void allocate(DeclaredStorage storage) {
-        pieces.add(storage.obtain(device, box));
+        pieces.add(storage.obtain(device, forFields, box));
     }
 
     Memory of(DeclaredStorage storage) {

@@ -34,6 +34,14 @@ public record Handling(
         return packing == Packing.DATATYPES ? fields : buffers;
     }
 
+    /** A setting, as a flag, that acts on messages alone, and so has no effect on what is copied locally. */
+    public Optional<String> needOfMessages() {
+        if (packing == Packing.DATATYPES) {
+            return Optional.of(Key.PACKING.flag() + " " + packing);
+        }
+        return buffers == MemoryChoice.AUTO ? Optional.empty() : Optional.of(Key.BUFFER_MEMORY.flag() + " " + buffers);
+    }
+
     /** A setting, as a flag, that cannot be met without a GPU. */
     public Optional<String> needOfGpu() {
         return memory(MemoryChoice::needsGpu).or(this::graphsFlag);

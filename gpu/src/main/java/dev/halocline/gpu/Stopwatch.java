@@ -27,6 +27,19 @@ public final class Stopwatch {
         plainEnd = device.event();
     }
 
+    /** One that only marks the ends. */
+    public static Stopwatch untimed(Device device) {
+        return new Stopwatch(device, new Reader() {
+            @Override
+            public boolean wantsTime() {
+                return false;
+            }
+
+            @Override
+            public void onLap(TimedEvent begin, long nanos) {}
+        });
+    }
+
     public void start(Stream stream) {
         timed = reader.wantsTime();
         if (timed) {

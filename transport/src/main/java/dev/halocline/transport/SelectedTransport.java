@@ -11,6 +11,8 @@ public final class SelectedTransport implements Transport {
     private final Function<TransportSelection, Transport> opener;
     private volatile TransportSelection selection;
     private volatile @Nullable Transport opened;
+    private volatile long openingNanos;
+    private volatile long closingNanos;
 
     /** @param opener is called once, as soon as the choice is final */
     public SelectedTransport(TransportSelection selection, Function<TransportSelection, Transport> opener) {
@@ -35,11 +37,26 @@ public final class SelectedTransport implements Transport {
 
     @Override
     public Channel open(List<Port> ports, Channel.Listener listener) {
-        return Objects.requireNonNull(opened).open(ports, listener);
+        long began = System.nanoTime();
+        Channel channel = Objects.requireNonNull(opened).open(ports, listener);
+        openingNanos = System.nanoTime() - began;
+        return channel;
     }
 
     @Override
     public void close() {
+        long began = System.nanoTime();
         Optional.ofNullable(opened).ifPresent(Transport::close);
+        closingNanos = System.nanoTime() - began;
+    }
+
+    /** How long the latest channel took to open, which is when persistent requests are made. */
+    public long openingNanos() {
+        return openingNanos;
+    }
+
+    /** How long the channels took to close, which frees those requests. */
+    public long closingNanos() {
+        return closingNanos;
     }
 }

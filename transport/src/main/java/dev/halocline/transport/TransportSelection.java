@@ -117,7 +117,8 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
         if (execution.mpi().trusted()) {
             return new TransportSelection(TransportChoice.DIRECT, "trusted without proof, by --trust-mpi");
         }
-        if (asked == TransportChoice.AUTO && ranks == 1) {
+        boolean unbuffered = execution.handling().packing() == Packing.DATATYPES;
+        if (asked == TransportChoice.AUTO && ranks == 1 && !unbuffered) {
             return new TransportSelection(TransportChoice.MOCK, "one process");
         }
         if (asked == TransportChoice.AUTO && !onGpu) {
@@ -128,7 +129,6 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
             return new TransportSelection(asked, "asked for");
         }
         Proof proof = prover.get();
-        boolean unbuffered = execution.handling().packing() == Packing.DATATYPES;
         if (asked == TransportChoice.AUTO && !unbuffered) {
             return new TransportSelection(
                     proof.holds() ? TransportChoice.DIRECT : TransportChoice.STAGED, proof.reason(), proof.speeds());
