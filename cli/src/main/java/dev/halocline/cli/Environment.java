@@ -9,7 +9,7 @@ import picocli.CommandLine.IVersionProvider;
 
 /** What a reader of a report needs to know of the program and the machine. */
 final class Environment implements IVersionProvider {
-    private static String version() {
+    static String version() {
         return Objects.requireNonNullElse(Environment.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 

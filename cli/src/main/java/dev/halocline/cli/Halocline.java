@@ -24,6 +24,7 @@ import picocli.CommandLine.Spec;
             DoctorCommand.class,
             SweepCommand.class,
             ReportCommand.class,
+            CombCommand.class,
             ExampleCommand.class,
             ExecCommand.class
         })

@@ -32,13 +32,23 @@ final class SettingFlags {
         return addTo(command, keys, String[].class);
     }
 
-    private static CommandSpec addTo(CommandSpec command, Collection<Key> keys, Class<?> type) {
+    /** For a command that takes so few settings that a file of them would mostly have no effect. */
+    static CommandSpec addWithoutFileTo(CommandSpec command, Collection<Key> keys) {
+        return addFlags(command, keys, String.class);
+    }
+
+    private static CommandSpec addFlags(CommandSpec command, Collection<Key> keys, Class<?> type) {
         for (Key key : keys) {
             OptionSpec option = option(key.flag(), key.valueLabel(), key.help(), type);
             command.addOption(key.isSwitch() ? asSwitch(option) : option);
         }
-        return command.addOption(
-                option(CONFIG, "FILE", "A HOCON or JSON file of these settings. A flag beats it.", String.class));
+        return command;
+    }
+
+    private static CommandSpec addTo(CommandSpec command, Collection<Key> keys, Class<?> type) {
+        return addFlags(command, keys, type)
+                .addOption(option(
+                        CONFIG, "FILE", "A HOCON or JSON file of these settings. A flag beats it.", String.class));
     }
 
     private static OptionSpec option(String flag, String label, String help, Class<?> type) {

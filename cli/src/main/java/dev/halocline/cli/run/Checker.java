@@ -13,6 +13,9 @@ sealed interface Checker permits LoopChecker, KernelChecker {
     /** Looks at every ghost cell. */
     void check(Subdomain subdomain);
 
+    /** Waits until the calls so far have done their work. */
+    void await(Subdomain subdomain);
+
     /** What the checks have found since this was last asked. */
     Findings collect(Subdomain subdomain);
 }

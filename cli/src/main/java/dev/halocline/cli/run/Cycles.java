@@ -5,6 +5,7 @@ import dev.halocline.ElementType;
 import dev.halocline.Field;
 import dev.halocline.JobFailedException;
 import dev.halocline.Step;
+import dev.halocline.Subdomain;
 import dev.halocline.cli.run.Findings.WrongCell;
 import dev.halocline.config.Halo;
 import dev.halocline.config.Length;
@@ -18,13 +19,25 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 
 /** A run's cycles. Each writes new values, exchanges between two barriers, and checks every ghost cell. */
 public final class Cycles {
     /** The JIT needs about this long to compile an exchange. */
-    private static final Duration WARM_UP = Duration.ofSeconds(2);
+    public static final Duration WARM_UP = Duration.ofSeconds(2);
+
+    /** Hears of the work around the exchanges. The times are one subdomain's in one cycle, and come from its thread. */
+    public interface Listener {
+        /** The timed cycles are about to begin. */
+        void onWarm();
+
+        void onWritten(long nanos);
+
+        void onChecked(long nanos);
+    }
 
     /**
      * How the cycles ended.
@@ -41,10 +54,26 @@ public final class Cycles {
     private final Step step;
     private final Pace warmUp;
     private final Pace timed;
+    private final Optional<Listener> listener;
     private Findings inTimedCycles = Findings.NONE;
 
-    /** Declares and allocates everything, so that any refusal comes from here. */
     public Cycles(Domain domain, Ranks ranks, Halo halo, Workload workload) {
+        this(domain, ranks, halo, workload, WARM_UP, Optional.empty());
+    }
+
+    /**
+     * Declares and allocates everything, so that any refusal comes from here.
+     *
+     * @param warmUpTime applies unless the workload has a number of cycles for that
+     */
+    public Cycles(
+            Domain domain,
+            Ranks ranks,
+            Halo halo,
+            Workload workload,
+            Duration warmUpTime,
+            Optional<Listener> listener) {
+        this.listener = listener;
         this.ranks = ranks;
         this.domain = domain;
         ElementType type = switch (workload.type()) {
@@ -62,13 +91,13 @@ public final class Cycles {
             case CUDA -> new KernelChecker(domain, fields, values, halo.stencil());
         };
         step = domain.step()
-                .compute(checker::write)
+                .compute(clocked(checker::write, Listener::onWritten))
                 .measure(domain.exchange(halo.stencil(), fields.toArray(Field[]::new)))
-                .compute(checker::check);
+                .compute(clocked(checker::check, Listener::onChecked));
         warmUp = new Pace(
                 workload.warmup().isPresent()
                         ? new Length.Cycles(workload.warmup().getAsLong())
-                        : new Length.Time(WARM_UP));
+                        : new Length.Time(warmUpTime));
         timed = new Pace(workload.length());
         domain.forEach(checker::mark);
     }
@@ -109,9 +138,24 @@ public final class Cycles {
         return new Result(outcome, failure, inStep);
     }
 
+    private Consumer<Subdomain> clocked(Consumer<Subdomain> work, ObjLongConsumer<Listener> report) {
+        if (listener.isEmpty()) {
+            return work;
+        }
+        return subdomain -> {
+            long began = System.nanoTime();
+            work.accept(subdomain);
+            checker.await(subdomain);
+            report.accept(listener.get(), System.nanoTime() - began);
+        };
+    }
+
     private Batch runBatch(boolean warmingUp, BooleanSupplier stopRequested) {
         Pace pace = warmingUp ? warmUp : timed;
         long batch = pace.next();
+        if (!warmingUp && timed.cycles() == 0) {
+            listener.ifPresent(Listener::onWarm);
+        }
         long began = System.nanoTime();
         if (warmingUp) {
             domain.warmUp(batch, step);

@@ -123,4 +123,9 @@ final class KernelChecker implements Checker {
         subdomain.write(tally, MemorySegment.ofArray(new long[Findings.LONGS]));
         return Findings.fromLongs(t);
     }
+
+    @Override
+    public void await(Subdomain subdomain) {
+        subdomain.read(tally, MemorySegment.ofArray(new long[Findings.LONGS]));
+    }
 }

@@ -152,4 +152,7 @@ final class LoopChecker implements Checker {
         tallies[subdomain.index()] = new Tally();
         return new Findings(tally.filled, tally.untouched, tally.wrong, Optional.ofNullable(tally.first));
     }
+
+    @Override
+    public void await(Subdomain subdomain) {}
 }
