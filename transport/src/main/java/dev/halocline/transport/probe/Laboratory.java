@@ -58,7 +58,11 @@ final class Laboratory {
         String detail = "";
         switch (experiment) {
             case Experiment.Transfer transfer -> nanos = transfer(transfer);
-            case Experiment.Datatype datatype -> tradeVector(bench(datatype.memory()));
+            case Experiment.Datatype datatype -> {
+                tradeVector(bench(datatype.memory()), peers.getFirst());
+                // A periodic subdomain may be its own neighbour.
+                tradeVector(bench(datatype.memory()), world.rank());
+            }
             case Experiment.Context context -> tradeUnder(context.arrangement());
             case Experiment.Claims _ -> {
                 begin.run();
@@ -135,8 +139,7 @@ final class Laboratory {
         return System.nanoTime() - began;
     }
 
-    private void tradeVector(Workbench bench) {
-        int peer = peers.getFirst();
+    private void tradeVector(Workbench bench, int peer) {
         Memory send = bench.send.slice(0, VECTOR_BYTES);
         Memory receive = bench.receive.slice(0, VECTOR_BYTES);
         MemorySegment expected = Payload.of(world.rank(), ++round, VECTOR_BYTES);
