@@ -60,7 +60,10 @@ public interface Device extends AutoCloseable {
     /** Has a GPU replay a table as a CUDA graph, whenever all its {@code messages} are chosen. The CPU refuses. */
     PreparedTable asGraph(PreparedTable table, BitSet messages);
 
-    /** Loads a user's kernel, or refuses: the PTX is faulty, it has no such entry, or this is not a GPU. */
+    /** The kernels for lists of elements. A GPU loads them on the first call. */
+RowKernels rowKernels();
+
+/** Loads a user's kernel, or refuses: the PTX is faulty, it has no such entry, or this is not a GPU. */
     Kernel kernel(String ptx, String entry);
 
     /** Waits for queued work, and frees everything. No other thread may still be using the device. */

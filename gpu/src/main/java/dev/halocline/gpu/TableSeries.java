@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A table in parts, which run one after another, each in a launch of its own. */
-public record TableSeries(List<PreparedTable> parts) implements PreparedTable {
+public record TableSeries(List<PreparedTable> parts) implements ComposedTable {
     /** Makes a table ready to run in as many launches as the packing says, and as a graph if that is asked for. */
     public static PreparedTable prepare(Device device, CopyTable table, Handling handling) {
         PreparedTable prepared = switch (handling.packing()) {
@@ -33,7 +33,7 @@ public record TableSeries(List<PreparedTable> parts) implements PreparedTable {
                         .values());
     }
 
-    /** As {@link Stream#copy(PreparedTable, long[], BitSet)}. */
+    @Override
     public void run(Stream stream, long[] slots, BitSet messages) {
         for (PreparedTable part : parts) {
             stream.copy(part, slots, messages);

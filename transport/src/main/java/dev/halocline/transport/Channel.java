@@ -1,5 +1,6 @@
 package dev.halocline.transport;
 
+import java.util.List;
 import dev.halocline.gpu.Event;
 import java.util.BitSet;
 
@@ -36,4 +37,12 @@ public interface Channel {
      * @return whether more can come of polling again, without another {@link #start}
      */
     boolean poll();
+
+/**
+ * Gives all ports other links or buffers, between their turns. It involves no other rank, but the two ends of each link
+ * must agree by their next turn. The old buffers may have been freed already.
+ *
+ * @param ports the same subdomains, which like those that the channel was opened with have a {@link Port#room}
+ */
+void relink(List<Port> ports);
 }

@@ -1,5 +1,6 @@
 package dev.halocline.transport;
 
+import java.util.OptionalLong;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.plan.CopyTable;
 import java.util.List;
@@ -9,8 +10,13 @@ import java.util.Optional;
  * One subdomain's end of an exchange.
  *
  * @param links in ascending order of neighbour; each neighbour has a link back
+ * @param room if its links {@link Channel#relink change}, the size of the two allocations that its buffers lie in. Such
+ *     buffers lie end to end, and are not aligned.
  */
-public record Port(int subdomain, List<Link> links, Optional<InPlace> inPlace) {
+public record Port(int subdomain, List<Link> links, Optional<InPlace> inPlace, OptionalLong room) {
+public Port(int subdomain, List<Link> links, Optional<InPlace> inPlace) { this(subdomain, links, inPlace, OptionalLong.empty()); }
+
+
     public Port(int subdomain, List<Link> links) {
         this(subdomain, links, Optional.empty());
     }

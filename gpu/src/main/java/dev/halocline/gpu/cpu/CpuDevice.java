@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cpu;
 
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Device;
@@ -131,6 +132,9 @@ public final class CpuDevice implements Device {
     }
 
     @Override
+public RowKernels rowKernels() { return new CpuRowKernels(); }
+
+@Override
     public Kernel kernel(String ptx, String entry) {
         throw new RefusedException(
                 "The kernel %s needs a GPU, and this domain is on the CPU. Load kernels only when domain.device() is CUDA."

@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cpu;
 
+import dev.halocline.gpu.ComposedTable;
 import dev.halocline.gpu.Blocks;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Kernel;
@@ -15,8 +16,8 @@ import java.util.List;
 final class CpuStream implements Stream {
     @Override
     public void copy(PreparedTable table, long[] slots, BitSet messages) {
-        if (table instanceof TableSeries series) {
-            series.run(this, slots, messages);
+        if (table instanceof ComposedTable composed) {
+            composed.run(this, slots, messages);
         } else {
             ((CpuTable) table).run(slots, messages);
         }

@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cuda;
 
+import dev.halocline.gpu.RowKernels;
 import static dev.halocline.gpu.cuda.Driver.check;
 
 import dev.halocline.config.MemoryChoice;
@@ -192,6 +193,9 @@ public final class CudaDevice implements Device {
     }
 
     @Override
+public RowKernels rowKernels() { return CudaRowKernels.of(gpu); }
+
+@Override
     public Kernel kernel(String ptx, String entry) {
         return modules.computeIfAbsent(ptx, _ -> CudaModule.loadOrRefuse(ptx, entry))
                 .kernel(entry);

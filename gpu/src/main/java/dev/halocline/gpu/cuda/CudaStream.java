@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cuda;
 
+import dev.halocline.gpu.ComposedTable;
 import static dev.halocline.gpu.cuda.Address.pointer;
 import static dev.halocline.gpu.cuda.Driver.check;
 
@@ -24,7 +25,7 @@ record CudaStream(CUstream handle) implements Stream {
     @Override
     public void copy(PreparedTable table, long[] slots, BitSet messages) {
         switch (table) {
-            case TableSeries series -> series.run(this, slots, messages);
+            case ComposedTable composed -> composed.run(this, slots, messages);
             case GraphTable graph -> graph.run(this, slots, messages);
             default -> ((CudaTable) table).run(this, slots, messages);
         }

@@ -1,6 +1,8 @@
 // The one kernel behind pack, unpack, local copy and mock delivery. Each block copies one tile.
 // After a change, run scripts/build-ptx. CudaTable and CopyKernels mirror the layouts and sizes here.
 
+#include "compute.cuh"
+
 constexpr int THREADS = 256;
 constexpr int UNITS_PER_THREAD = 4;
 
@@ -35,35 +37,6 @@ __device__ inline int quotient(int n, float reciprocal) { return (int)((n + 0.5f
 struct Store {
   template <typename Unit>
   __device__ void operator()(Unit* target, Unit value) const { *target = value; }
-};
-
-enum Operation { NEGATE, ADD, MIN, MAX };
-
-// As in Java: NaN spreads, -0 is less than 0, and integers wrap.
-struct Compute {
-  int operation;
-
-  template <typename Number>
-  __device__ void operator()(Number* target, Number value) const {
-    *target = operation == NEGATE ? negate(value) : operation == ADD ? add(*target, value) : pick(*target, value);
-  }
-
-  template <typename Number>
-  __device__ Number pick(Number a, Number b) const {
-    if (a != a || b != b) return a != a ? a : b;
-    const bool aIsLess = a < b || (a == b && signbit((double)a));
-    return aIsLess == (operation == MIN) ? a : b;
-  }
-
-  template <typename Real>
-  __device__ static Real add(Real a, Real b) { return a + b; }
-  __device__ static int add(int a, int b) { return (unsigned)a + b; }
-  __device__ static long long add(long long a, long long b) { return (unsigned long long)a + b; }
-
-  template <typename Real>
-  __device__ static Real negate(Real a) { return -a; }
-  __device__ static int negate(int a) { return 0u - a; }
-  __device__ static long long negate(long long a) { return 0ull - a; }
 };
 
 template <typename Unit, typename Write = Store>

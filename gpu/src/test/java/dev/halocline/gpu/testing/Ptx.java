@@ -1,5 +1,6 @@
 package dev.halocline.gpu.testing;
 
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,9 +19,13 @@ public final class Ptx {
         return new String(resource(beside, name + ".ptx"), UTF_8);
     }
 
-    /** Fails unless the PTX was compiled from the .cu file that now lies beside it. */
+    /** Fails unless the PTX was compiled from the .cu file and its headers as they now are. */
     public static void assertCurrent(Class<?> beside, String name) throws NoSuchAlgorithmException {
-        byte[] digest = MessageDigest.getInstance("SHA-256").digest(resource(beside, name + ".cu"));
+        MessageDigest sources = MessageDigest.getInstance("SHA-256");
+byte[] source = resource(beside, name + ".cu");
+sources.update(source);
+Pattern.compile("^#include \"(.*)\"$", Pattern.MULTILINE).matcher(new String(source, UTF_8)).results().forEach(header -> sources.update(resource(beside, header.group(1))));
+byte[] digest = sources.digest();
         assertThat(text(beside, name).lines().findFirst())
                 .as("the first line of %s.ptx; scripts/build-ptx renews it", name)
                 .contains("// source sha256 " + HexFormat.of().formatHex(digest));

@@ -25,18 +25,24 @@ final class LinkModel {
     private final MockLink settings;
     private final @Nullable Fault fault;
     private final SplittableRandom random;
-    private final @Nullable Victim victim;
+    private @Nullable Victim victim;
 
     LinkModel(MockLink settings, List<Port> ports) {
         this.settings = settings;
         fault = settings.fault().orElse(null);
         random = new SplittableRandom(settings.seed());
-        List<Victim> messages = settings.isPlain() ? List.of() : messagesWithCells(ports);
-        if (!settings.isPlain() && messages.isEmpty()) {
+        if (!settings.isPlain() && ports.getFirst().room().isEmpty() && messagesWithCells(ports).isEmpty()) {
             throw new RefusedException(
                     "--inject and the --link flags act on messages, and this exchange sends none. Use ghosts wider than 0, with a periodic axis or several subdomains.");
         }
-        victim = fault == Fault.CORRUPT || fault == Fault.DROP ? messages.get(random.nextInt(messages.size())) : null;
+        }
+
+/** Chooses the message to harm, among the first that there are. */
+void aimAt(List<Port> ports) {
+if (victim == null && (fault == Fault.CORRUPT || fault == Fault.DROP)) {
+List<Victim> messages = messagesWithCells(ports);
+victim = messages.isEmpty() ? null : messages.get(random.nextInt(messages.size()));
+}
     }
 
     private static List<Victim> messagesWithCells(List<Port> ports) {

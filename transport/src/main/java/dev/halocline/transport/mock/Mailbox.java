@@ -1,5 +1,10 @@
 package dev.halocline.transport.mock;
 
+import java.util.function.Supplier;
+import java.util.ArrayList;
+import dev.halocline.gpu.RowKernels;
+import dev.halocline.gpu.Column;
+import dev.halocline.gpu.ComposedTable;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.PreparedTable;
@@ -16,18 +21,18 @@ import java.util.stream.IntStream;
 /** One port's side of a mock channel. Each bit set is over the port's links. */
 final class Mailbox {
     final int index;
-    final Port port;
+    Port port;
     final Lane lane;
     final Stopwatch stopwatch;
     final PreparedTable delivery;
 
     /** For each link, the neighbour's mailbox, and the number of the link back among the neighbour's links. */
-    final Mailbox[] peers;
+    Mailbox[] peers = {};
 
-    final int[] linksBack;
+    int[] linksBack = {};
 
     /** Slot {@code 2 * i} is where link {@code i}'s message comes from, and the next slot is where it goes. */
-    final long[] slots;
+    long[] slots = {};
 
     /** Messages that a neighbour has sent. One may be for the next turn, and then stays here until that starts. */
     final BitSet offered = new BitSet();
@@ -55,7 +60,12 @@ final class Mailbox {
         stopwatch = lane.stopwatch(device, Phase.SEND);
         this.delivery = delivery;
         packed = stopwatch.end();
-        peers = new Mailbox[port.links().size()];
+        }
+
+/** Takes a port's links, each of which must then be connected. */
+void link(Port linked) {
+port = linked;
+peers = new Mailbox[port.links().size()];
         linksBack = new int[peers.length];
         slots = new long[2 * peers.length];
     }
@@ -72,7 +82,18 @@ final class Mailbox {
         return new CopyTable(copies, CopyTable.Side.TARGET);
     }
 
-    void connect(int link, Mailbox peer) {
+    /** The same copies for links whose sizes change, and which therefore cannot be prepared. */
+static ComposedTable changingDelivery(RowKernels kernels, Supplier<Port> port) {
+  return (stream, slots, links) -> {
+    List<Column> messages = new ArrayList<>();
+    for (int link = links.nextSetBit(0); link >= 0; link = links.nextSetBit(link + 1)) {
+      messages.add(Column.of(slots[2 * link], slots[2 * link + 1], port.get().links().get(link).receive().bytes()));
+    }
+    kernels.move(stream, messages, 0, 0, null);
+  };
+}
+
+void connect(int link, Mailbox peer) {
         int back = peer.port.linkTo(port.subdomain());
         peers[link] = peer;
         linksBack[link] = back;

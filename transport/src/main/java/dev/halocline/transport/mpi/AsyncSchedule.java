@@ -42,7 +42,6 @@ final class AsyncSchedule implements MpiChannel.Schedule {
             List<Endpoint> endpoints,
             Handling handling,
             BooleanSupplier hasOneExchange,
-            Meters meters,
             Channel.Listener listener) {
         waitRecv = handling.waitRecv();
         waitSend = handling.waitSend();
@@ -50,7 +49,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
         linked = endpoints.stream()
                 .filter(endpoint -> !endpoint.sends().isEmpty())
                 .count();
-        turns = endpoints.stream().map(endpoint -> new Turn(endpoint, meters)).toArray(Turn[]::new);
+        turns = endpoints.stream().map(Turn::new).toArray(Turn[]::new);
         this.listener = listener;
     }
 
@@ -119,8 +118,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
         /** Moves on after each miss, so that one late neighbour does not hide the others. */
         private int nextToTest;
 
-        Turn(Endpoint endpoint, Meters meters) {
-            lane = meters.lane(endpoint.port().subdomain());
+        Turn(Endpoint endpoint) { lane = endpoint.lane();
             port = endpoint.index();
             inPlace = endpoint.port().inPlace().isPresent();
             sends = endpoint.sends().toArray(Message[]::new);

@@ -1,5 +1,7 @@
 package dev.halocline.transport.mpi;
 
+import java.util.stream.IntStream;
+import dev.halocline.metrics.Lane;
 import dev.halocline.config.Handling;
 import dev.halocline.config.MpiMode;
 import dev.halocline.mesh.plan.BoxCopy;
@@ -45,29 +47,32 @@ public final class DirectTransport implements Transport {
         try {
             // First, so that a refusal on this rank does not leave the others blocked.
             Communicator communicator = world.communicators().open();
-            Tags tags = new Tags(ports, world.communicators().largestTag());
-            List<Endpoint> endpoints = new ArrayList<>();
-            for (Port port : ports) {
-                endpoints.add(endpoint(endpoints.size(), port, communicator, tags));
-            }
-            MpiChannel.Schedule schedule = mode == MpiMode.SYNC
-                    ? new SyncSchedule(world.rank(), endpoints, world.communicators()::hasOneExchange, meters, listener)
-                    : new AsyncSchedule(endpoints, handling, world.communicators()::hasOneExchange, meters, listener);
-            channels.add(new MpiChannel(world, communicator, endpoints, schedule));
-            return channels.getLast();
+            List<Lane> lanes = ports.stream().map(port -> meters.lane(port.subdomain())).toList();
+channels.add(new MpiChannel(world, communicator, ports, linked -> endpoints(linked, lanes, communicator), endpoints -> schedule(endpoints, listener)));
+return channels.getLast();
         } finally {
             world.gate().leave();
         }
     }
 
-    private Endpoint endpoint(int index, Port port, Communicator communicator, Tags tags) {
+    private MpiChannel.Schedule schedule(List<Endpoint> endpoints, Channel.Listener listener) {
+return mode == MpiMode.SYNC ? new SyncSchedule(world.rank(), endpoints, world.communicators()::hasOneExchange, listener)
+ : new AsyncSchedule(endpoints, handling, world.communicators()::hasOneExchange, listener);
+}
+
+private List<Endpoint> endpoints(List<Port> ports, List<Lane> lanes, Communicator communicator) {
+Tags tags = new Tags(ports, world.communicators().largestTag());
+return IntStream.range(0, ports.size()).mapToObj(index -> endpoint(index, ports.get(index), lanes.get(index), communicator, tags)).toList();
+}
+
+private Endpoint endpoint(int index, Port port, Lane lane, Communicator communicator, Tags tags) {
         List<Message> sends = new ArrayList<>();
         List<Message> receives = new ArrayList<>();
         for (int link = 0; link < port.links().size(); link++) {
             sends.add(message(communicator, Direction.SEND, port, link, tags.outgoing(index, link)));
             receives.add(message(communicator, Direction.RECEIVE, port, link, tags.incoming(index, link)));
         }
-        return new Endpoint(index, port, sends, receives);
+        return new Endpoint(index, port, lane, sends, receives);
     }
 
     private Message message(Communicator communicator, Direction direction, Port port, int link, int tag) {

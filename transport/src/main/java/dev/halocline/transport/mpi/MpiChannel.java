@@ -1,5 +1,7 @@
 package dev.halocline.transport.mpi;
 
+import java.util.function.Function;
+import dev.halocline.transport.Port;
 import dev.halocline.gpu.Event;
 import dev.halocline.transport.Channel;
 import dev.halocline.transport.mpi.Binding.Communicator;
@@ -10,8 +12,10 @@ final class MpiChannel implements Channel {
     private final World world;
     private final Gate gate;
     private final Communicator communicator;
-    private final List<Endpoint> endpoints;
-    private final Schedule schedule;
+    private final Function<List<Port>, List<Endpoint>> connect;
+private final Function<List<Endpoint>, Schedule> scheduler;
+private List<Endpoint> endpoints;
+private Schedule schedule;
     private volatile boolean busy;
 
     /** When the messages of a channel are started and tested. */
@@ -25,13 +29,27 @@ final class MpiChannel implements Channel {
         boolean isIdle();
     }
 
-    MpiChannel(World world, Communicator communicator, List<Endpoint> endpoints, Schedule schedule) {
+    MpiChannel(World world, Communicator communicator, List<Port> ports, Function<List<Port>, List<Endpoint>> connect, Function<List<Endpoint>, Schedule> scheduler) {
         this.world = world;
         gate = world.gate();
         this.communicator = communicator;
-        this.endpoints = endpoints;
-        this.schedule = schedule;
-    }
+        this.connect = connect;
+this.scheduler = scheduler;
+endpoints = connect.apply(ports);
+schedule = scheduler.apply(endpoints);
+}
+
+/** Tags may now mean other links. Messages do not overtake, so a rank that is a turn behind still gets the right ones. */
+@Override
+public void relink(List<Port> ports) {
+gate.enter();
+try {
+List<Endpoint> old = endpoints;
+endpoints = connect.apply(ports);
+schedule = scheduler.apply(endpoints);
+old.stream().flatMap(Endpoint::messages).forEach(Message::free);
+} finally { gate.leave(); }
+}
 
     @Override
     public void start(int port, Event packed) {

@@ -42,10 +42,10 @@ final class SyncSchedule implements MpiChannel.Schedule {
 
     /** @param mayBlock false while other ranks could be waiting for this one in another exchange */
     SyncSchedule(
-            int rank, List<Endpoint> endpoints, BooleanSupplier mayBlock, Meters meters, Channel.Listener listener) {
+            int rank, List<Endpoint> endpoints, BooleanSupplier mayBlock, Channel.Listener listener) {
         this.mayBlock = mayBlock;
         lanes = endpoints.stream()
-                .map(each -> meters.lane(each.port().subdomain()))
+                .map(Endpoint::lane)
                 .toList();
         this.listener = listener;
         linked = endpoints.stream().filter(each -> !each.sends().isEmpty()).toList();

@@ -8,27 +8,30 @@ import java.util.List;
 /** A port's buffers of one direction, and their twins on the host. Buffers that lie side by side move in one copy. */
 final class Mirror {
     private static final int ALIGNMENT = 16;
+private final int alignment;
 
     private final Memory[] originals;
     private final Memory[] twins;
 
     /** @param host at least {@link #bytesFor} the originals */
-    Mirror(List<Memory> originals, Memory host) {
+    Mirror(List<Memory> originals, Memory host) { this(originals, host, ALIGNMENT); }
+
+/** @param alignment that of the originals, and so of the twins */
+Mirror(List<Memory> originals, Memory host, int alignment) { this.alignment = alignment;
         this.originals = originals.toArray(Memory[]::new);
         twins = new Memory[this.originals.length];
         long offset = 0;
         for (int link = 0; link < twins.length; link++) {
             twins[link] = host.slice(offset, this.originals[link].bytes());
-            offset += padded(twins[link]);
+            offset += padded(twins[link], alignment);
         }
     }
 
     static long bytesFor(List<Memory> originals) {
-        return originals.stream().mapToLong(Mirror::padded).sum();
+        return originals.stream().mapToLong(buffer -> padded(buffer, ALIGNMENT)).sum();
     }
 
-    private static long padded(Memory buffer) {
-        return Math.ceilDiv(buffer.bytes(), ALIGNMENT) * ALIGNMENT;
+    private static long padded(Memory buffer, int alignment) { return Math.ceilDiv(buffer.bytes(), alignment) * alignment;
     }
 
     Memory twin(int link) {
@@ -43,7 +46,7 @@ final class Mirror {
         copy(stream, links, twins, originals);
     }
 
-    private static void copy(Stream stream, BitSet links, Memory[] sources, Memory[] targets) {
+    private void copy(Stream stream, BitSet links, Memory[] sources, Memory[] targets) {
         int first = nextWithBytes(links, sources, 0);
         while (first >= 0) {
             int last = first;
@@ -65,8 +68,8 @@ final class Mirror {
         return link;
     }
 
-    private static boolean follows(Memory[] buffers, int earlier, int later) {
-        return buffers[later].address() == buffers[earlier].address() + padded(buffers[earlier]);
+    private boolean follows(Memory[] buffers, int earlier, int later) {
+        return buffers[later].address() == buffers[earlier].address() + padded(buffers[earlier], alignment);
     }
 
     private static Memory span(Memory[] buffers, int first, int last) {

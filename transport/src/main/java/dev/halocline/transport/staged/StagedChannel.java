@@ -1,5 +1,8 @@
 package dev.halocline.transport.staged;
 
+import java.util.Optional;
+import dev.halocline.gpu.MemoryKind;
+import org.jspecify.annotations.Nullable;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
@@ -35,10 +38,12 @@ final class StagedChannel implements Channel {
     private final Queue<Stage> settling = new ArrayDeque<>();
 
     private final Channel inner;
+private final Device device;
 
     StagedChannel(Transport transport, Device device, List<Port> ports, Meters meters, Listener listener) {
         this.listener = listener;
-        outward = device.stream(Stream.Priority.HIGH);
+        this.device = device;
+outward = device.stream(Stream.Priority.HIGH);
         inward = device.stream(Stream.Priority.HIGH);
         // Pinning is slow, so all ports share one allocation.
         Memory free = device.allocateStaging(
@@ -79,6 +84,12 @@ final class StagedChannel implements Channel {
     }
 
     @Override
+public void relink(List<Port> ports) {
+stages.forEach(stage -> stage.relink(ports.get(stage.index)));
+inner.relink(stages.stream().map(Stage::onHost).toList());
+}
+
+@Override
     public boolean poll() {
         boolean more = inner.poll();
         for (int remaining = settling.size(); remaining > 0; remaining--) {
@@ -92,10 +103,14 @@ final class StagedChannel implements Channel {
 
     private final class Stage {
         private final int index;
-        private final Port port;
+        private Port port;
         private final Lane lane;
-        private final Mirror sends;
-        private final Mirror receives;
+        private Mirror sends;
+        private Mirror receives;
+
+/** The host's memory for a port whose links change. It grows and shrinks with the port's own. */
+private @Nullable Memory own;
+
         private final Stopwatch toHost;
         private final Stopwatch toDevice;
         private final BitSet allLinks = new BitSet();
@@ -115,7 +130,20 @@ final class StagedChannel implements Channel {
             allLinks.set(0, port.links().size());
         }
 
-        Port onHost() {
+        void relink(Port changed) {
+long room = changed.room().orElseThrow();
+if (own != null && own.bytes() != room) { device.free(own); own = null; }
+if (own == null && room > 0) { own = device.allocateStaging(room); }
+Memory host = own == null ? new Memory(MemoryKind.HOST, 0, 0) : own;
+long taken = sends(changed).stream().mapToLong(Memory::bytes).sum();
+port = changed;
+sends = new Mirror(sends(port), host, 1);
+receives = new Mirror(receives(port), host.slice(taken, room - taken), 1);
+allLinks.clear();
+allLinks.set(0, port.links().size());
+}
+
+Port onHost() {
             return new Port(
                     port.subdomain(),
                     IntStream.range(0, port.links().size())
@@ -123,8 +151,7 @@ final class StagedChannel implements Channel {
                                     port.links().get(link).neighbour(),
                                     port.links().get(link).rank(),
                                     sends.twin(link),
-                                    receives.twin(link)))
-                            .toList());
+                                    receives.twin(link))).toList(), Optional.empty(), port.room());
         }
 
         /** Returns the event that is done when the messages are on the host. */

@@ -1,5 +1,6 @@
 package dev.halocline.transport.contract;
 
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Blocks;
@@ -214,6 +215,9 @@ public final class LateDevice implements Device {
     }
 
     @Override
+public RowKernels rowKernels() { throw new UnsupportedOperationException(); }
+
+@Override
     public Kernel kernel(String ptx, String entry) {
         return cpu.kernel(ptx, entry);
     }
