@@ -206,6 +206,13 @@ public interface Domain extends AutoCloseable {
     Exchange reverse(Exchange exchange, Combine combine);
 
     /**
+     * {@return a new list of particles, or of a mesh's nodes or cells}
+     *
+     * @param name a name for messages, which no other list of the domain has
+     */
+    Elements elements(String name);
+
+    /**
      * {@return a new global sum, minimum or maximum}
      *
      * @param combine which

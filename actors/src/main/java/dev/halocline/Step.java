@@ -1,6 +1,7 @@
 package dev.halocline;
 
 import java.util.function.Consumer;
+import java.util.function.DoublePredicate;
 
 /**
  * The stages that each subdomain goes through, in order. A step is immutable: each method returns a longer one. Every
@@ -63,4 +64,32 @@ public interface Step {
      * @param second another of the same type and ghosts
      */
     Step swap(Field first, Field second);
+
+    /**
+     * {@return this step, then new lists for a halo} It waits for all the subdomains of all ranks. Each then has its new
+     * ghosts, which hold zeros until they are gathered. No exchange may be in flight here, or when a migration starts.
+     *
+     * <p>If a subdomain has a bad element here or in a migration, nothing moves, all subdomains stop at that stage, and
+     * the call throws {@link dev.halocline.mesh.RefusedException} on every rank. The domain can go on.
+     *
+     * @param halo the halo
+     */
+    Step rebuild(IndexHalo halo);
+
+    /**
+     * {@return this step, then a whole exchange that allocates its buffers and frees them again} That saves memory and
+     * costs time, and the process's subdomains wait for each other before and after it.
+     *
+     * @param exchange the exchange
+     */
+    Step exchangeOnce(ListExchange exchange);
+
+    /**
+     * {@return this step, then some stages that all subdomains either run or skip} No exchange may be in flight here.
+     *
+     * @param reduction one whose latest result decides
+     * @param test whether to run them, by that result alone
+     * @param stages a step that finishes what it starts
+     */
+    Step when(Reduction reduction, DoublePredicate test, Step stages);
 }

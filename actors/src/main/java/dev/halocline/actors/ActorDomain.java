@@ -5,6 +5,7 @@ import dev.halocline.Combine;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.ElementType;
+import dev.halocline.Elements;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
 import dev.halocline.JobFailedException;
@@ -31,6 +32,7 @@ import dev.halocline.transport.Ranks;
 import dev.halocline.transport.SelectedTransport;
 import dev.halocline.transport.TransportException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -190,6 +192,30 @@ public final class ActorDomain implements Domain {
     @Override
     public Exchange reverse(Exchange exchange, Combine combine) {
         return get(() -> declarations.reverse(exchange, combine));
+    }
+
+    @Override
+    public Elements elements(String name) {
+        GrowingMemory.Source memory = new GrowingMemory.Source(
+                platform.device(), resources.handling(), platform.execution().overallocation());
+        return declare(() ->
+                declarations.elements(new DeclaredElements(Objects.requireNonNull(name), this, resources, memory)));
+    }
+
+    /** Makes a declaration about a list, which an exchange in flight could be reading. */
+    <T> T declare(Supplier<T> declaration) {
+        return get(() -> {
+            ownLoop.requireNoneInFlight();
+            return declaration.get();
+        });
+    }
+
+    /** Has every subdomain go through a stage that is not a step. */
+    void runAside(Stage stage) {
+        use(() -> {
+            prepare();
+            actors.run(new Program(List.of(stage), 1, true));
+        });
     }
 
     @Override

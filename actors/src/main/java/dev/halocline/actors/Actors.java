@@ -30,18 +30,22 @@ final class Actors {
     private final Watchdog watchdog;
     private final Workers workers;
     private final Reducer reducer;
+    private final Meetings meetings;
+    private final Declarations declarations;
     private final ActorSystem<Supervisor.Command> system;
     private final CountDownLatch terminated = new CountDownLatch(1);
 
     Actors(Resources resources, Transport transport, Ranks ranks, int threads, Optional<Duration> timeout) {
         watchdog = new Watchdog(resources, timeout);
         reducer = new Reducer(resources, ranks);
+        meetings = new Meetings(resources, ranks);
+        declarations = resources.declarations();
         workers = new Workers(threads, resources.device()::attachThread, this::onEscaped);
         BootstrapSetup setup = BootstrapSetup.create(AKKA)
                 .withClassloader(Actors.class.getClassLoader())
                 .withDefaultExecutionContext(ExecutionContext.fromExecutor(workers));
         system = ActorSystem.create(
-                Supervisor.create(resources, transport, reducer, workers, watchdog), "halocline", setup);
+                Supervisor.create(resources, transport, reducer, meetings, workers, watchdog), "halocline", setup);
         var _ = system.getWhenTerminated().whenComplete((_, _) -> {
             watchdog.fail(new JobFailedException("The domain's actors have stopped.", null));
             terminated.countDown();
@@ -60,8 +64,10 @@ final class Actors {
     void run(Program program) {
         watchdog.check();
         reducer.prepare(program);
+        meetings.prepare(program);
         SubdomainActor.Run run = new SubdomainActor.Run(program);
         tellAll(_ -> run);
+        meetings.throwRefusal();
     }
 
     void tellAll(IntFunction<SubdomainActor.Command> command) {
@@ -100,6 +106,8 @@ final class Actors {
             boolean ended = workers.stop(PATIENCE);
             if (ended) {
                 reducer.close();
+                meetings.close();
+                declarations.lists().forEach(DeclaredElements::endViews);
             }
             return ended;
         } catch (InterruptedException _) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Under MPI's datatypes the buffers and both tables are empty, and it is the fields that are lent.
  */
 final class BufferedRoute implements Route {
-    private final int[] neighbours;
+    private int[] neighbours;
     private final Stream stream;
     private final PreparedTable pack;
     private final long[] packSlots;
@@ -65,14 +65,24 @@ final class BufferedRoute implements Route {
                 assignment.unpack(),
                 unpackSlots,
                 neighbours.length);
-        // A graph holds all the messages.
-        if (assignment.exchange().reverse().isPresent() || handling.graphs()) {
+        // A graph holds all the messages, and a list is unpacked as a whole.
+        if (assignment.exchange().reverse().isPresent()
+                || assignment.exchange().list().isPresent()
+                || handling.graphs()) {
             incoming.copyOnlyAllAtOnce();
         }
         progress = wiring.progress();
         exchange = assignment.exchange().index();
         port = assignment.port();
         this.lane = lane;
+    }
+
+    /** Takes other neighbours, between turns, for tables that bring their own buffers. */
+    void relink(int[] others) {
+        neighbours = others;
+        allLinks.clear();
+        allLinks.set(0, others.length);
+        incoming.setNeighbours(others.length);
     }
 
     /** What the transport is to know of this route. */

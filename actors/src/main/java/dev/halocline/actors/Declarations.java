@@ -5,7 +5,9 @@ import dev.halocline.Combine;
 import dev.halocline.ElementType;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.IndexHalo;
 import dev.halocline.Kernel;
+import dev.halocline.ListExchange;
 import dev.halocline.Reduction;
 import dev.halocline.Storage;
 import dev.halocline.mesh.Axis;
@@ -34,6 +36,7 @@ final class Declarations {
     private final Set<Object> own = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private final List<DeclaredReduction> reductions = new ArrayList<>();
+    private final List<DeclaredElements> lists = new ArrayList<>();
     private final Boundaries boundaries;
 
     Declarations(Grid grid) {
@@ -97,7 +100,7 @@ final class Declarations {
     }
 
     DeclaredExchange reverse(Exchange exchange, Combine combine) {
-        DeclaredExchange forward = own(exchange);
+        DeclaredExchange forward = ofFields(exchange, "a reverse");
         if (forward.reverse().isPresent()) {
             throw new RefusedException(
                     "There is no reverse of %s. Use the exchange that it was made from.".formatted(forward));
@@ -111,6 +114,35 @@ final class Declarations {
                         forward.members(),
                         forward.shapes(),
                         Optional.of(combine)));
+    }
+
+    DeclaredElements elements(DeclaredElements list) {
+        if (lists.stream().map(DeclaredElements::name).anyMatch(list.name()::equals)) {
+            throw new RefusedException(
+                    "The domain has a list named %s already. Use another name.".formatted(list.name()));
+        }
+        return add(lists, list);
+    }
+
+    List<DeclaredElements> lists() {
+        return List.copyOf(lists);
+    }
+
+    DeclaredExchange exchangeFor(DeclaredListExchange list) {
+        return add(
+                exchanges,
+                new DeclaredExchange(
+                        exchanges.size(),
+                        Stencil.BOX,
+                        List.of(),
+                        List.of(),
+                        Optional.empty(),
+                        Optional.of(register(list))));
+    }
+
+    <T> T register(T declared) {
+        own.add(declared);
+        return declared;
     }
 
     DeclaredReduction reduction(Combine combine) {
@@ -143,6 +175,7 @@ final class Declarations {
         for (DeclaredExchange exchange : exchanges) {
             facts.put("the fields and stencil of exchange " + (exchange.index() + 1), exchange.describe());
         }
+        lists.forEach(list -> facts.put("the arrays and halos of " + list, list.describe()));
         facts.put("the reductions", reductions.toString());
         return facts;
     }
@@ -169,7 +202,20 @@ final class Declarations {
     }
 
     DeclaredExchange own(Exchange exchange) {
-        return (DeclaredExchange) checked(exchange);
+        return checked(exchange) instanceof DeclaredListExchange list ? list.exchange() : (DeclaredExchange) exchange;
+    }
+
+    /** The exchange, or a refusal of what only one of fields has. */
+    DeclaredExchange ofFields(Exchange exchange, String wanted) {
+        if (exchange instanceof ListExchange) {
+            throw new RefusedException(
+                    "Only an exchange of fields has %s, and %s is one of elements.".formatted(wanted, exchange));
+        }
+        return own(exchange);
+    }
+
+    DeclaredHalo own(IndexHalo halo) {
+        return (DeclaredHalo) checked(halo);
     }
 
     DeclaredReduction own(Reduction reduction) {

@@ -16,10 +16,25 @@ import java.util.Optional;
  *
  * @param shapes those of its members, with the layers that it fills
  * @param reverse how it combines ghosts into their owners, if it goes that way
+ * @param list what it exchanges in place of fields, if anything
  */
 record DeclaredExchange(
-        int index, Stencil stencil, List<DeclaredField> members, List<FieldShape> shapes, Optional<Combine> reverse)
+        int index,
+        Stencil stencil,
+        List<DeclaredField> members,
+        List<FieldShape> shapes,
+        Optional<Combine> reverse,
+        Optional<DeclaredListExchange> list)
         implements Exchange {
+    DeclaredExchange(
+            int index,
+            Stencil stencil,
+            List<DeclaredField> members,
+            List<FieldShape> shapes,
+            Optional<Combine> reverse) {
+        this(index, stencil, members, shapes, reverse, Optional.empty());
+    }
+
     @Override
     public List<Field> fields() {
         return List.copyOf(members);
@@ -27,6 +42,9 @@ record DeclaredExchange(
 
     /** All that two ranks must agree on. */
     String describe() {
+        if (list.isPresent()) {
+            return toString();
+        }
         return members.stream().map(Field::name).toList() + " " + stencil.name().toLowerCase(Locale.ROOT)
                 + ", layers "
                 + shapes.stream().map(FieldShape::layers).distinct().toList()
@@ -35,6 +53,9 @@ record DeclaredExchange(
 
     @Override
     public String toString() {
+        if (list.isPresent()) {
+            return list.get().toString();
+        }
         return members.stream()
                 .map(Field::name)
                 .collect(joining(", ", reverse.isPresent() ? "the reverse exchange of " : "the exchange of ", ""));

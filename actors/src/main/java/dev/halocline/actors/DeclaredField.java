@@ -36,6 +36,10 @@ record DeclaredField(int index, String name, ElementType type, FieldShape shape,
             INT32,
             Arithmetic.Scalar.I32);
 
+    static Optional<Arithmetic.Scalar> scalarOf(ElementType type) {
+        return Optional.ofNullable(SCALARS.get(type));
+    }
+
     /** The shape of a dense field. */
     static FieldShape shape(Grid grid, ElementType type, Ghost ghost, Axis... staggered) {
         Set<Axis> axes = EnumSet.noneOf(Axis.class);
@@ -48,12 +52,7 @@ record DeclaredField(int index, String name, ElementType type, FieldShape shape,
         }
         Ghost stored = ghost.on(grid);
         return new FieldShape(
-                type.bytes(),
-                Optional.ofNullable(SCALARS.get(type)),
-                stored,
-                stored,
-                Collections.unmodifiableSet(axes),
-                Map.of());
+                type.bytes(), scalarOf(type), stored, stored, Collections.unmodifiableSet(axes), Map.of());
     }
 
     /** The kind of number that it holds, or a refusal of what needs one. */

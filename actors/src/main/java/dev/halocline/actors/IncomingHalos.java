@@ -16,7 +16,7 @@ final class IncomingHalos {
     private final long[] slots;
     private final Stream stream;
     private final Stopwatch stopwatch;
-    private final @Nullable Event[] readyWhen;
+    private @Nullable Event[] readyWhen;
     private final BitSet offered = new BitSet();
     private final BitSet expected = new BitSet();
     private final BitSet copying = new BitSet();
@@ -35,6 +35,11 @@ final class IncomingHalos {
     /** For halos that are combined with the cells, whose result would otherwise depend on who came first. */
     void copyOnlyAllAtOnce() {
         waitsForAll = true;
+    }
+
+    /** Between turns. */
+    void setNeighbours(int neighbours) {
+        readyWhen = new Event[neighbours];
     }
 
     void expectAll() {

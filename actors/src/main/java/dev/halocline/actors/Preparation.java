@@ -16,12 +16,16 @@ import dev.halocline.transport.SelectedTransport;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Makes new declarations real: plans them, checks that they fit, has the actors allocate, and opens the channels. */
 final class Preparation {
+    /** The transport is chosen before any list is known, for one message of this size from each subdomain. */
+    private static final long ASSUMED_LIST_BYTES = 256 << 10;
+
     private final Resources resources;
     private final Actors actors;
     private final Ranks ranks;
@@ -103,11 +107,14 @@ final class Preparation {
         if (!plans.isEmpty()) {
             transport.settle(
                     ranks,
-                    plans.stream()
-                            .flatMap(List::stream)
-                            .map(plan -> plan.links().stream()
-                                    .map(SubdomainPlan.Link::sendBytes)
-                                    .toList())
+                    IntStream.range(0, plans.size())
+                            .boxed()
+                            .flatMap(i -> plans.get(i).stream()
+                                    .map(plan -> exchanges.get(i).list().isPresent()
+                                            ? List.of(ASSUMED_LIST_BYTES)
+                                            : plan.links().stream()
+                                                    .map(SubdomainPlan.Link::sendBytes)
+                                                    .toList()))
                             .toList());
         }
         boolean staged = transport.selection().transport() == TransportChoice.STAGED;
@@ -122,6 +129,9 @@ final class Preparation {
     }
 
     private List<SubdomainPlan> plan(DeclaredExchange exchange) {
+        if (exchange.list().isPresent()) {
+            return resources.subdomains().stream().map(Shipment::idlePlan).toList();
+        }
         Planner planner = new Planner(resources.decomposition(), exchange.shapes(), exchange.stencil());
         return resources.subdomains().stream()
                 .map(subdomain -> exchange.reverse()
@@ -131,7 +141,7 @@ final class Preparation {
                 .toList();
     }
 
-    private static Arithmetic.Operation operation(Combine combine) {
+    static Arithmetic.Operation operation(Combine combine) {
         return switch (combine) {
             case SUM -> Arithmetic.Operation.ADD;
             case MIN -> Arithmetic.Operation.MIN;
@@ -142,11 +152,12 @@ final class Preparation {
     /** A reverse exchange combines what arrives with the cells, which MPI cannot do on the way. */
     private boolean isInPlace(DeclaredExchange exchange) {
         return resources.handling().packing() == Packing.DATATYPES
+                && exchange.list().isEmpty()
                 && exchange.reverse().isEmpty();
     }
 
     private long capacity(long bytes) {
-        return Math.max(bytes, Math.round((double) bytes * overallocation));
+        return GrowingMemory.withRoom(bytes, overallocation);
     }
 
     private List<Assignment> assign(
@@ -162,16 +173,18 @@ final class Preparation {
         List<Assignment> assignments = new ArrayList<>();
         for (SubdomainPlan plan : plans) {
             int port = assignments.size();
+            int subdomain = resources.subdomains().get(port);
+            Optional<Shipment> shipment = exchange.list().map(list -> list.shipment(subdomain));
             assignments.add(new Assignment(
                     exchange,
-                    resources.subdomains().get(port),
+                    subdomain,
                     port,
                     plan,
                     inPlace,
                     inPlace ? 0 : capacity(plan.sendBufferBytes()),
                     inPlace ? 0 : capacity(plan.receiveBufferBytes()),
-                    tables.computeIfAbsent(plan.pack(), packing),
-                    tables.computeIfAbsent(plan.unpack(), unpacking),
+                    shipment.map(Shipment::pack).orElseGet(() -> tables.computeIfAbsent(plan.pack(), packing)),
+                    shipment.map(Shipment::unpack).orElseGet(() -> tables.computeIfAbsent(plan.unpack(), unpacking)),
                     tables.computeIfAbsent(plan.localCopy(), asAsked),
                     walls.get(port)));
         }
@@ -179,6 +192,14 @@ final class Preparation {
     }
 
     private Port port(Assignment assignment, SubdomainExchange joined) {
+        if (assignment.exchange().list().isPresent()) {
+            return assignment
+                    .exchange()
+                    .list()
+                    .get()
+                    .shipment(assignment.subdomain())
+                    .join(joined);
+        }
         return assignment.plan().links().isEmpty()
                 ? new Port(assignment.subdomain(), List.of())
                 : joined.buffered().port(assignment, resources.placement());

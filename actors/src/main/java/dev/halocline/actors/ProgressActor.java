@@ -41,6 +41,8 @@ final class ProgressActor {
             int port, ActorRef<SubdomainActor.Command> subdomain, List<DeclaredReduction> reductions, double[] shares)
             implements Command {}
 
+    record Meet(int port, ActorRef<SubdomainActor.Command> subdomain, Meetings.Visit visit) implements Command {}
+
     /** Completes a future from outside any call to the transport, so that the caller may then use MPI itself. */
     record Release(CompletableFuture<Void> finished) implements Command {}
 
@@ -53,6 +55,7 @@ final class ProgressActor {
 
     private final Transport transport;
     private final Reducer reducer;
+    private final Meetings meetings;
     private final Executor dispatcher;
     private final Watchdog watchdog;
     private final Runnable sendPoll;
@@ -61,15 +64,22 @@ final class ProgressActor {
     private boolean pollScheduled;
     private int pollsWithoutNews;
 
-    static Behavior<Command> create(Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
+    static Behavior<Command> create(
+            Transport transport, Reducer reducer, Meetings meetings, Executor dispatcher, Watchdog watchdog) {
         return Behaviors.setup(context -> Behaviors.receiveMessage(
-                new ProgressActor(context.getSelf(), transport, reducer, dispatcher, watchdog)::receive));
+                new ProgressActor(context.getSelf(), transport, reducer, meetings, dispatcher, watchdog)::receive));
     }
 
     private ProgressActor(
-            ActorRef<Command> self, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
+            ActorRef<Command> self,
+            Transport transport,
+            Reducer reducer,
+            Meetings meetings,
+            Executor dispatcher,
+            Watchdog watchdog) {
         this.transport = transport;
         this.reducer = reducer;
+        this.meetings = meetings;
         this.dispatcher = dispatcher;
         this.watchdog = watchdog;
         sendPoll = () -> self.tell(Poll.INSTANCE);
@@ -83,6 +93,7 @@ final class ProgressActor {
                 case Watch watch -> onWatch(watch);
                 case Flush flush -> onFlush(flush);
                 case Offer offer -> onOffer(offer);
+                case Meet meet -> onMeet(meet);
                 case Release release -> release.finished().complete(null);
                 case Open open -> onOpen(open);
             }
@@ -122,6 +133,14 @@ final class ProgressActor {
         }
     }
 
+    private void onMeet(Meet meet) {
+        meetings.arrive(meet.port(), meet.subdomain(), meet.visit(), channels);
+        if (meetings.poll()) {
+            pollsWithoutNews = 0;
+            schedulePoll();
+        }
+    }
+
     private void onFlush(Flush flush) {
         pollChannels();
         flush.subdomain().tell(SubdomainActor.Resume.INSTANCE);
@@ -132,6 +151,7 @@ final class ProgressActor {
         pollScheduled = false;
         boolean inFlight = pollChannels();
         inFlight |= reducer.poll();
+        inFlight |= meetings.poll();
         for (int remaining = watches.size(); remaining > 0; remaining--) {
             Watch watch = watches.remove();
             if (watch.event().isDone()) {

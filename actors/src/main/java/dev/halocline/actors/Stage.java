@@ -2,6 +2,9 @@ package dev.halocline.actors;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.DoublePredicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One instruction of a subdomain's program. */
 sealed interface Stage {
@@ -24,6 +27,12 @@ sealed interface Stage {
 
     /** Offers the subdomain's shares, whose kernels are done, and waits for the results. */
     record Reduce(List<DeclaredReduction> reductions) implements Stage {}
+
+    /** Runs code like a task, and then, if that gives it a reason to, waits for the other subdomains at a meeting. */
+    record Meet(Function<SubdomainAccess, Meetings.@Nullable Visit> reason) implements Stage {}
+
+    /** Skips the next stages unless a reduction's result passes a test. */
+    record SkipUnless(DeclaredReduction reduction, DoublePredicate test, int stages) implements Stage {}
 
     /** Completes a step. */
     record CountStep() implements Stage {}

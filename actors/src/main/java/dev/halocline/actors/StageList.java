@@ -2,6 +2,8 @@ package dev.halocline.actors;
 
 import dev.halocline.Exchange;
 import dev.halocline.Field;
+import dev.halocline.IndexHalo;
+import dev.halocline.ListExchange;
 import dev.halocline.Reduction;
 import dev.halocline.Step;
 import dev.halocline.Subdomain;
@@ -13,7 +15,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoublePredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A step as it is built. Each misuse is refused by the call that makes it. */
 final class StageList implements Step {
@@ -33,6 +37,10 @@ final class StageList implements Step {
 
     /** The step, if it is whole and of this domain. */
     static StageList whole(Declarations declarations, Step step) {
+        return finished(declarations, step).then(new Stage.CountStep());
+    }
+
+    private static StageList finished(Declarations declarations, Step step) {
         if (!(step instanceof StageList list) || !list.declarations.equals(declarations)) {
             throw new RefusedException("This domain did not make the step. Build it on this domain's step().");
         }
@@ -40,7 +48,7 @@ final class StageList implements Step {
             throw new RefusedException(
                     "The step starts %s and never finishes it. Add finish.".formatted(list.inFlight.getFirst()));
         }
-        return list.then(new Stage.CountStep());
+        return list;
     }
 
     Program repeated(long times) {
@@ -93,7 +101,50 @@ final class StageList implements Step {
     public StageList start(Exchange exchange) {
         DeclaredExchange started = declarations.own(exchange);
         started.members().forEach(field -> requireFree(field, "start " + started));
-        return new StageList(declarations, with(stages, new Stage.Start(started)), with(inFlight, started));
+        StageList ready = started.list().map(this::readyFor).orElse(this);
+        return new StageList(declarations, with(ready.stages, new Stage.Start(started)), with(inFlight, started));
+    }
+
+    private StageList readyFor(DeclaredListExchange list) {
+        for (DeclaredExchange other : inFlight) {
+            if (list.isMigration()
+                    || other.list().filter(list::sharesArraysWith).isPresent()) {
+                throw busy(other, "start " + list);
+            }
+        }
+        return then(list.beforeStart());
+    }
+
+    @Override
+    public Step rebuild(IndexHalo halo) {
+        requireIdle("rebuild " + halo);
+        return then(declarations.own(halo).rebuild());
+    }
+
+    @Override
+    public Step exchangeOnce(ListExchange exchange) {
+        return start(exchange)
+                .finish(exchange)
+                .then(declarations.own(exchange).list().orElseThrow().release());
+    }
+
+    @Override
+    public Step when(Reduction reduction, DoublePredicate test, Step step) {
+        requireIdle("choose whether to run stages");
+        List<Stage> chosen = finished(declarations, step).stages;
+        return then(new Stage.SkipUnless(declarations.own(reduction), Objects.requireNonNull(test), chosen.size()))
+                .then(chosen);
+    }
+
+    private void requireIdle(String action) {
+        if (!inFlight.isEmpty()) {
+            throw busy(inFlight.getFirst(), action);
+        }
+    }
+
+    private static RefusedException busy(DeclaredExchange exchange, String action) {
+        return new RefusedException(
+                "While %s is in flight, the step cannot %s. Add finish before it.".formatted(exchange, action));
     }
 
     @Override
@@ -106,9 +157,10 @@ final class StageList implements Step {
             throw new RefusedException(
                     "The step finishes %s, which is not in flight. Add start before it.".formatted(exchange));
         }
+        List<Stage> finished = with(stages, new Stage.Finish(exchange, betweenBarriers));
         return new StageList(
                 declarations,
-                with(stages, new Stage.Finish(exchange, betweenBarriers)),
+                exchange.list().map(list -> with(finished, list.afterFinish())).orElse(finished),
                 inFlight.stream().filter(other -> !other.equals(exchange)).toList());
     }
 
@@ -164,6 +216,11 @@ final class StageList implements Step {
 
     private StageList then(Stage stage) {
         return new StageList(declarations, with(stages, stage), inFlight);
+    }
+
+    private StageList then(List<Stage> more) {
+        return new StageList(
+                declarations, Stream.concat(stages.stream(), more.stream()).toList(), inFlight);
     }
 
     private static <T> List<T> with(List<T> list, T last) {

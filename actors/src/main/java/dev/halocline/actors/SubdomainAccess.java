@@ -104,7 +104,7 @@ final class SubdomainAccess implements Subdomain {
 
     private Shell parted(Exchange exchange) {
         requireCallback();
-        DeclaredExchange own = declarations.own(exchange);
+        DeclaredExchange own = declarations.ofFields(exchange, "inner cells and a shell");
         return shells.computeIfAbsent(
                 own.index(),
                 _ -> Shell.of(box, own.shapes().stream().map(FieldShape::reach).toList()));
@@ -176,7 +176,7 @@ final class SubdomainAccess implements Subdomain {
 
     private Memory lend(Storage storage) {
         requireCallback();
-        return memory.of(declarations.own(storage));
+        return storage instanceof DeclaredArray array ? array.piece(this) : memory.of(declarations.own(storage));
     }
 
     private void requireCallback() {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ final class SubdomainActor {
 
     /** Ends the wait of a dispatch, a drain, a reduction or a barrier. */
     enum Resume implements Command {
+        INSTANCE
+    }
+
+    /** Ends the wait at a meeting, and the program with it: some subdomain's lists were refused. */
+    enum GiveUp implements Command {
         INSTANCE
     }
 
@@ -88,6 +94,7 @@ final class SubdomainActor {
             switch (command) {
                 case News news -> onNews(news);
                 case Resume _ -> onResume();
+                case GiveUp _ -> onGiveUp();
                 case Run run -> onRun(run.program());
                 case Extend extend -> onExtend(extend);
             }
@@ -121,6 +128,11 @@ final class SubdomainActor {
     private void onResume() {
         wiring.watchdog().goesOn(port);
         advance();
+    }
+
+    private void onGiveUp() {
+        passes = program.times();
+        onResume();
     }
 
     private void onNews(News news) {
@@ -176,6 +188,11 @@ final class SubdomainActor {
                 reduce(reduce.reductions());
                 return false;
             }
+            case Stage.SkipUnless skip ->
+                nextStage += skip.test().test(skip.reduction().value()) ? 0 : skip.stages();
+            case Stage.Meet meet -> {
+                return meet(meet);
+            }
             case Stage.Swap swap -> memory.swap(swap.first(), swap.second());
             case Stage.Start start -> exchanges.get(start.exchange().index()).start(memory);
             case Stage.Dispatch dispatch -> {
@@ -200,6 +217,17 @@ final class SubdomainActor {
         Arrays.setAll(shares, i -> subdomain.contributions().take(reductions.get(i)));
         wiring.watchdog().waits(port, subdomain.step(), wiring.reducer());
         wiring.progress().tell(new ProgressActor.Offer(port, self, reductions, shares));
+    }
+
+    private boolean meet(Stage.Meet stage) {
+        AtomicReference<Meetings.@Nullable Visit> reason = new AtomicReference<>();
+        subdomain.run(access -> reason.setPlain(stage.reason().apply(access)));
+        Meetings.Visit visit = reason.getPlain();
+        if (visit != null) {
+            wiring.watchdog().waits(port, subdomain.step(), wiring.meetings());
+            wiring.progress().tell(new ProgressActor.Meet(port, self, visit));
+        }
+        return visit == null;
     }
 
     private boolean dispatch(SubdomainExchange exchange) {

@@ -32,9 +32,9 @@ final class SubdomainExchange implements Watchdog.Awaited {
     private final long[] fields;
     private final List<Walls.Pass> walls;
     private final long[] wallSlots;
-    private final int messages;
-    private final long sentBytes;
-    private final long ghostBytes;
+    private int messages;
+    private long sentBytes;
+    private long ghostBytes;
     private final boolean hasSomeoneToWaitFor;
 
     /** The time in this exchange's stages, and the part of it in which the actor had nothing but halos to wait for. */
@@ -76,6 +76,14 @@ final class SubdomainExchange implements Watchdog.Awaited {
 
     BufferedRoute buffered() {
         return Objects.requireNonNull(buffered);
+    }
+
+    /** Takes the links of a list that has changed, between turns. */
+    void relink(int[] neighbours, long sent, long received) {
+        buffered().relink(neighbours);
+        messages = neighbours.length;
+        sentBytes = sent;
+        ghostBytes = received;
     }
 
     LocalRoute local() {

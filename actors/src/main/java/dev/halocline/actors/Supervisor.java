@@ -41,9 +41,15 @@ final class Supervisor {
     private long clockStarted;
 
     static Behavior<Command> create(
-            Resources resources, Transport transport, Reducer reducer, Executor dispatcher, Watchdog watchdog) {
+            Resources resources,
+            Transport transport,
+            Reducer reducer,
+            Meetings meetings,
+            Executor dispatcher,
+            Watchdog watchdog) {
         return Behaviors.setup(context -> {
-            Supervisor supervisor = new Supervisor(context, resources, transport, reducer, dispatcher, watchdog);
+            Supervisor supervisor =
+                    new Supervisor(context, resources, transport, reducer, meetings, dispatcher, watchdog);
             return Behaviors.receive(
                     (_, command) -> supervisor.receive(command),
                     (_, signal) ->
@@ -56,11 +62,12 @@ final class Supervisor {
             Resources resources,
             Transport transport,
             Reducer reducer,
+            Meetings meetings,
             Executor dispatcher,
             Watchdog watchdog) {
         this.resources = resources;
         this.watchdog = watchdog;
-        progress = context.spawn(ProgressActor.create(transport, reducer, dispatcher, watchdog), "progress");
+        progress = context.spawn(ProgressActor.create(transport, reducer, meetings, dispatcher, watchdog), "progress");
         context.watch(progress);
         List<Integer> numbers = resources.subdomains();
         Wiring wiring = new Wiring(
@@ -69,7 +76,8 @@ final class Supervisor {
                 number -> subdomains.get(Collections.binarySearch(numbers, number)),
                 dispatcher,
                 watchdog,
-                reducer);
+                reducer,
+                meetings);
         for (int port = 0; port < numbers.size(); port++) {
             subdomains.add(
                     context.spawn(SubdomainActor.create(port, resources, wiring), "subdomain-" + numbers.get(port)));

@@ -48,7 +48,7 @@ final class Walls {
                 .flatMapToLong(box -> exchange.shapes().stream()
                         .mapToLong(shape -> shape.layout(box).box().size().x()))
                 .max()
-                .orElseThrow();
+                .orElse(0);
         List<WallPlanner.Walled> fields = new ArrayList<>();
         for (DeclaredField field : exchange.members()) {
             Map<Face, Wall> walls = new EnumMap<>(Face.class);

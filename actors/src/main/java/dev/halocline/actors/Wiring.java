@@ -16,4 +16,5 @@ record Wiring(
         IntFunction<ActorRef<SubdomainActor.Command>> subdomain,
         Executor dispatcher,
         Watchdog watchdog,
-        Watchdog.Awaited reducer) {}
+        Watchdog.Awaited reducer,
+        Watchdog.Awaited meetings) {}

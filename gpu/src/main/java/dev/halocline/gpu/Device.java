@@ -61,9 +61,9 @@ public interface Device extends AutoCloseable {
     PreparedTable asGraph(PreparedTable table, BitSet messages);
 
     /** The kernels for lists of elements. A GPU loads them on the first call. */
-RowKernels rowKernels();
+    RowKernels rowKernels();
 
-/** Loads a user's kernel, or refuses: the PTX is faulty, it has no such entry, or this is not a GPU. */
+    /** Loads a user's kernel, or refuses: the PTX is faulty, it has no such entry, or this is not a GPU. */
     Kernel kernel(String ptx, String entry);
 
     /** Waits for queued work, and frees everything. No other thread may still be using the device. */

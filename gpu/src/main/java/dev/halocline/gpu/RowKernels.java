@@ -1,9 +1,10 @@
 package dev.halocline.gpu;
 
-import java.util.List;
-import dev.halocline.mesh.plan.Space;
 import dev.halocline.mesh.plan.Arithmetic;
+import dev.halocline.mesh.plan.Space;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A device's work on lists of elements, each of which is a row of some arrays. Unlike a table it needs no preparing, so
  * it can change from call to call and allocate nothing. Every call queues its work on one of the device's streams.
@@ -43,7 +44,13 @@ public interface RowKernels {
      *
      * @param chain for each row, the next that has the same target, or 0. It is complemented in all but the first.
      */
-    void merge(Stream stream, List<Column> columns, List<Arithmetic.Scalar> scalars, Arithmetic.Operation operation, long targetRows, long chain);
+    void merge(
+            Stream stream,
+            List<Column> columns,
+            List<Arithmetic.Scalar> scalars,
+            Arithmetic.Operation operation,
+            long targetRows,
+            long chain);
 
     /** {@link Space#wrap Wraps} finite positions in place. */
     void wrap(Stream stream, Space space, long positions, int count);

@@ -1,8 +1,8 @@
 package dev.halocline.transport;
 
-import java.util.List;
 import dev.halocline.gpu.Event;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * The messages of one exchange. A port's send buffers belong to the channel from {@link #start} until they are reported
@@ -38,11 +38,11 @@ public interface Channel {
      */
     boolean poll();
 
-/**
- * Gives all ports other links or buffers, between their turns. It involves no other rank, but the two ends of each link
- * must agree by their next turn. The old buffers may have been freed already.
- *
- * @param ports the same subdomains, which like those that the channel was opened with have a {@link Port#room}
- */
-void relink(List<Port> ports);
+    /**
+     * Gives all ports other links or buffers, between their turns. It involves no other rank, but the two ends of each link
+     * must agree by their next turn. The old buffers may have been freed already.
+     *
+     * @param ports the same subdomains, which like those that the channel was opened with have a {@link Port#room}
+     */
+    void relink(List<Port> ports);
 }

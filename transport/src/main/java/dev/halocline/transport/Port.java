@@ -1,10 +1,10 @@
 package dev.halocline.transport;
 
-import java.util.OptionalLong;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.plan.CopyTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * One subdomain's end of an exchange.
@@ -14,8 +14,9 @@ import java.util.Optional;
  *     buffers lie end to end, and are not aligned.
  */
 public record Port(int subdomain, List<Link> links, Optional<InPlace> inPlace, OptionalLong room) {
-public Port(int subdomain, List<Link> links, Optional<InPlace> inPlace) { this(subdomain, links, inPlace, OptionalLong.empty()); }
-
+    public Port(int subdomain, List<Link> links, Optional<InPlace> inPlace) {
+        this(subdomain, links, inPlace, OptionalLong.empty());
+    }
 
     public Port(int subdomain, List<Link> links) {
         this(subdomain, links, Optional.empty());

@@ -1,6 +1,5 @@
 package dev.halocline.gpu.cpu;
 
-import dev.halocline.gpu.RowKernels;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Device;
@@ -10,6 +9,7 @@ import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.MemoryKind;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.RefusedException;
@@ -132,9 +132,11 @@ public final class CpuDevice implements Device {
     }
 
     @Override
-public RowKernels rowKernels() { return new CpuRowKernels(); }
+    public RowKernels rowKernels() {
+        return new CpuRowKernels();
+    }
 
-@Override
+    @Override
     public Kernel kernel(String ptx, String entry) {
         throw new RefusedException(
                 "The kernel %s needs a GPU, and this domain is on the CPU. Load kernels only when domain.device() is CUDA."

@@ -1,20 +1,21 @@
 package dev.halocline.gpu.cpu;
 
-import java.util.List;
-import dev.halocline.mesh.plan.Space;
-import dev.halocline.mesh.plan.Arithmetic;
-import java.lang.foreign.MemorySegment;
-import dev.halocline.gpu.Column;
-import org.jspecify.annotations.Nullable;
-import dev.halocline.gpu.Memory;
-import java.util.stream.IntStream;
-import dev.halocline.gpu.RowKernels;
 import static dev.halocline.gpu.cpu.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.halocline.gpu.Column;
+import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.plan.Arithmetic;
+import dev.halocline.mesh.plan.Space;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Walks lists on the calling thread. */
 final class CpuRowKernels implements RowKernels {
@@ -39,7 +40,9 @@ final class CpuRowKernels implements RowKernels {
                 more |= end < column.rows();
                 if (shift != null && shift.column() == c) {
                     shift(column, sourceRows, targetRows, (int) first, end, shift);
-                } else if (column.source() == 0 || column.rowBytes() > SHORT_ROW_BYTES || column.rowBytes() % Integer.BYTES != 0) {
+                } else if (column.source() == 0
+                        || column.rowBytes() > SHORT_ROW_BYTES
+                        || column.rowBytes() % Integer.BYTES != 0) {
                     copyInBulk(column, sourceRows, targetRows, (int) first, end);
                 } else {
                     copyShort(column, sourceRows, targetRows, (int) first, end);
@@ -54,7 +57,8 @@ final class CpuRowKernels implements RowKernels {
             if (column.source() == 0) {
                 ALL.asSlice(to, column.rowBytes()).fill((byte) 0);
             } else {
-                MemorySegment.copy(ALL, column.source() + row(sourceRows, i) * column.sourceStride(), ALL, to, column.rowBytes());
+                MemorySegment.copy(
+                        ALL, column.source() + row(sourceRows, i) * column.sourceStride(), ALL, to, column.rowBytes());
             }
         }
     }
@@ -66,11 +70,17 @@ final class CpuRowKernels implements RowKernels {
             long from = column.source() + at;
             long to = column.target() + at;
             for (int i = first; i < end; i++) {
-                ALL.set(JAVA_LONG_UNALIGNED, to + row(targetRows, i) * column.targetStride(), ALL.get(JAVA_LONG_UNALIGNED, from + row(sourceRows, i) * column.sourceStride()));
+                ALL.set(
+                        JAVA_LONG_UNALIGNED,
+                        to + row(targetRows, i) * column.targetStride(),
+                        ALL.get(JAVA_LONG_UNALIGNED, from + row(sourceRows, i) * column.sourceStride()));
             }
         }
         for (int i = first; at < bytes && i < end; i++) {
-            ALL.set(JAVA_INT_UNALIGNED, column.target() + at + row(targetRows, i) * column.targetStride(), ALL.get(JAVA_INT_UNALIGNED, column.source() + at + row(sourceRows, i) * column.sourceStride()));
+            ALL.set(
+                    JAVA_INT_UNALIGNED,
+                    column.target() + at + row(targetRows, i) * column.targetStride(),
+                    ALL.get(JAVA_INT_UNALIGNED, column.source() + at + row(sourceRows, i) * column.sourceStride()));
         }
     }
 
@@ -87,7 +97,13 @@ final class CpuRowKernels implements RowKernels {
     }
 
     @Override
-    public void merge(Stream stream, List<Column> columns, List<Arithmetic.Scalar> scalars, Arithmetic.Operation operation, long targetRows, long chain) {
+    public void merge(
+            Stream stream,
+            List<Column> columns,
+            List<Arithmetic.Scalar> scalars,
+            Arithmetic.Operation operation,
+            long targetRows,
+            long chain) {
         for (int c = 0; c < columns.size(); c++) {
             Column column = columns.get(c);
             Arithmetic arithmetic = new Arithmetic(operation, scalars.get(c), 0);
@@ -131,7 +147,9 @@ final class CpuRowKernels implements RowKernels {
             }
             case Reach(int subdomain, Space space, long _, double cutoff) -> {
                 double[] position = new double[space.axes()];
-                int[] own = IntStream.range(0, space.axes()).map(axis -> space.part(subdomain, axis)).toArray();
+                int[] own = IntStream.range(0, space.axes())
+                        .map(axis -> space.part(subdomain, axis))
+                        .toArray();
                 select(count, i -> space.reach(read(values, i, position), cutoff, own), 0, found);
             }
         }
@@ -139,7 +157,8 @@ final class CpuRowKernels implements RowKernels {
 
     private static double[] read(long positions, int element, double[] into) {
         for (int axis = 0; axis < into.length; axis++) {
-            into[axis] = ALL.get(JAVA_DOUBLE_UNALIGNED, positions + ((long) element * into.length + axis) * Double.BYTES);
+            into[axis] =
+                    ALL.get(JAVA_DOUBLE_UNALIGNED, positions + ((long) element * into.length + axis) * Double.BYTES);
         }
         return into;
     }

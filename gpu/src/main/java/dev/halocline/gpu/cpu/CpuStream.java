@@ -1,13 +1,12 @@
 package dev.halocline.gpu.cpu;
 
-import dev.halocline.gpu.ComposedTable;
 import dev.halocline.gpu.Blocks;
+import dev.halocline.gpu.ComposedTable;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
-import dev.halocline.gpu.TableSeries;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;

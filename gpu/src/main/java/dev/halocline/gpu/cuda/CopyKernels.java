@@ -12,9 +12,11 @@ record CopyKernels(CudaKernel few, CudaKernel many, CudaKernel computing) {
     static final int UNITS_PER_TILE = 4 * THREADS;
     static final int ROUTE_BYTES = 2 * Long.BYTES;
 
-    static String ptx() { return ptx("copy"); }
+    static String ptx() {
+        return ptx("copy");
+    }
 
-static String ptx(String name) {
+    static String ptx(String name) {
         try (InputStream text = Objects.requireNonNull(CopyKernels.class.getResourceAsStream(name + ".ptx"))) {
             return new String(text.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

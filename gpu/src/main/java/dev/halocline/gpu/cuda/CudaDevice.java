@@ -1,6 +1,5 @@
 package dev.halocline.gpu.cuda;
 
-import dev.halocline.gpu.RowKernels;
 import static dev.halocline.gpu.cuda.Driver.check;
 
 import dev.halocline.config.MemoryChoice;
@@ -12,6 +11,7 @@ import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.MemoryKind;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.plan.CopyTable;
@@ -193,9 +193,11 @@ public final class CudaDevice implements Device {
     }
 
     @Override
-public RowKernels rowKernels() { return CudaRowKernels.of(gpu); }
+    public RowKernels rowKernels() {
+        return CudaRowKernels.of(gpu);
+    }
 
-@Override
+    @Override
     public Kernel kernel(String ptx, String entry) {
         return modules.computeIfAbsent(ptx, _ -> CudaModule.loadOrRefuse(ptx, entry))
                 .kernel(entry);

@@ -1,21 +1,21 @@
 package dev.halocline.gpu.cuda;
 
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.halocline.mesh.plan.Arithmetic;
-import dev.halocline.mesh.plan.Space;
-import java.nio.ByteOrder;
 import dev.halocline.gpu.Blocks;
-import java.nio.ByteBuffer;
 import dev.halocline.gpu.Column;
-import dev.halocline.mesh.Extent;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntUnaryOperator;
-import java.util.function.Consumer;
-import java.util.Map;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Stream;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.plan.Arithmetic;
+import dev.halocline.mesh.plan.Space;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The entries of rows.cu. All that they need travels in their parameters, whose layouts are mirrored here. */
 final class CudaRowKernels implements RowKernels {
@@ -51,29 +51,53 @@ final class CudaRowKernels implements RowKernels {
     @Override
     public void move(Stream stream, List<Column> columns, long sourceRows, long targetRows, @Nullable Shift shift) {
         int shifted = shift == null ? -1 : shift.column();
-        launch(stream, move, columns, c -> c == shifted ? Double.BYTES : columns.get(c).unit(), c -> c == shifted ? 1 : 0, parameters -> {
-            add(parameters, Long.BYTES).putLong(sourceRows);
-            add(parameters, Long.BYTES).putLong(targetRows);
-            add(parameters, Long.BYTES).putLong(shift == null ? 0 : shift.images());
-            ByteBuffer lengths = add(parameters, 3 * Double.BYTES);
-            for (int axis = 0; shift != null && axis < shift.space().axes(); axis++) {
-                lengths.putDouble(shift.space().length(axis));
-            }
-        });
+        launch(
+                stream,
+                move,
+                columns,
+                c -> c == shifted ? Double.BYTES : columns.get(c).unit(),
+                c -> c == shifted ? 1 : 0,
+                parameters -> {
+                    add(parameters, Long.BYTES).putLong(sourceRows);
+                    add(parameters, Long.BYTES).putLong(targetRows);
+                    add(parameters, Long.BYTES).putLong(shift == null ? 0 : shift.images());
+                    ByteBuffer lengths = add(parameters, 3 * Double.BYTES);
+                    for (int axis = 0; shift != null && axis < shift.space().axes(); axis++) {
+                        lengths.putDouble(shift.space().length(axis));
+                    }
+                });
     }
 
     @Override
     @SuppressWarnings("EnumOrdinal") // The kernel knows them by their order.
-    public void merge(Stream stream, List<Column> columns, List<Arithmetic.Scalar> scalars, Arithmetic.Operation operation, long targetRows, long chain) {
-        launch(stream, merge, columns, c -> scalars.get(c).bytes(), c -> scalars.get(c).ordinal(), parameters -> {
-            add(parameters, Long.BYTES).putLong(targetRows);
-            add(parameters, Long.BYTES).putLong(chain);
-            add(parameters, Integer.BYTES).putInt(operation.ordinal());
-        });
+    public void merge(
+            Stream stream,
+            List<Column> columns,
+            List<Arithmetic.Scalar> scalars,
+            Arithmetic.Operation operation,
+            long targetRows,
+            long chain) {
+        launch(
+                stream,
+                merge,
+                columns,
+                c -> scalars.get(c).bytes(),
+                c -> scalars.get(c).ordinal(),
+                parameters -> {
+                    add(parameters, Long.BYTES).putLong(targetRows);
+                    add(parameters, Long.BYTES).putLong(chain);
+                    add(parameters, Integer.BYTES).putInt(operation.ordinal());
+                });
     }
 
     /** Launches a kernel whose first parameter is some columns, with a row of blocks for each. */
-    private static void launch(Stream stream, CudaKernel kernel, List<Column> columns, IntUnaryOperator unit, IntUnaryOperator kind, Consumer<LaunchParameters> others) {
+    private static void launch(
+            Stream stream,
+            CudaKernel kernel,
+            List<Column> columns,
+            IntUnaryOperator unit,
+            IntUnaryOperator kind,
+            Consumer<LaunchParameters> others) {
         for (int first = 0; first < columns.size(); first += COLUMNS_PER_LAUNCH) {
             int taken = Math.min(COLUMNS_PER_LAUNCH, columns.size() - first);
             LaunchParameters parameters = LaunchParameters.begin();
@@ -112,9 +136,12 @@ final class CudaRowKernels implements RowKernels {
         LaunchParameters parameters = LaunchParameters.begin();
         ByteBuffer bytes = add(parameters, RULE_BYTES);
         switch (rule) {
-            case Destination(int subdomain) -> bytes.position(SPACE_BYTES).putDouble(0).putInt(0).putInt(subdomain);
-            case Owner(int subdomain, Space space, long edges) -> put(bytes, space, edges, subdomain).putDouble(0).putInt(1).putInt(subdomain);
-            case Reach(int subdomain, Space space, long edges, double cutoff) -> put(bytes, space, edges, subdomain).putDouble(cutoff).putInt(2).putInt(0);
+            case Destination(int subdomain) ->
+                bytes.position(SPACE_BYTES).putDouble(0).putInt(0).putInt(subdomain);
+            case Owner(int subdomain, Space space, long edges) ->
+                put(bytes, space, edges, subdomain).putDouble(0).putInt(1).putInt(subdomain);
+            case Reach(int subdomain, Space space, long edges, double cutoff) ->
+                put(bytes, space, edges, subdomain).putDouble(cutoff).putInt(2).putInt(0);
         }
         bytes.putLong(values).putInt(elements).putInt(Math.ceilDiv(elements, blocks));
         add(parameters, Long.BYTES).putLong(scratch.address());
@@ -146,7 +173,8 @@ final class CudaRowKernels implements RowKernels {
 
     private static void launch(Stream stream, CudaKernel kernel, int across, int down, LaunchParameters parameters) {
         if (across > 0) {
-            ((CudaStream) stream).launch(kernel, new Blocks(new Extent(across, down, 1), new Extent(THREADS, 1, 1)), parameters);
+            ((CudaStream) stream)
+                    .launch(kernel, new Blocks(new Extent(across, down, 1), new Extent(THREADS, 1, 1)), parameters);
         }
     }
 }

@@ -1,16 +1,15 @@
 package dev.halocline.gpu.cuda;
 
-import dev.halocline.gpu.ComposedTable;
 import static dev.halocline.gpu.cuda.Address.pointer;
 import static dev.halocline.gpu.cuda.Driver.check;
 
 import dev.halocline.gpu.Blocks;
+import dev.halocline.gpu.ComposedTable;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
-import dev.halocline.gpu.TableSeries;
 import dev.halocline.mesh.Extent;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -12,7 +12,7 @@ class PtxTest {
     @Test
     void checkedInPtxIsCurrent() throws Exception {
         Ptx.assertCurrent(CopyKernels.class, "copy");
-Ptx.assertCurrent(CopyKernels.class, "rows");
+        Ptx.assertCurrent(CopyKernels.class, "rows");
         Ptx.assertCurrent(PtxTest.class, "probes");
     }
 
@@ -26,12 +26,17 @@ Ptx.assertCurrent(CopyKernels.class, "rows");
     }
 
     @Test
-void rowKernelsTakeTheParametersThatTheyAreGiven() {
-assertThat(PtxEntries.of(CopyKernels.ptx("rows"))).containsOnly(
-entry("move_rows", List.of(16 * 48, 8, 8, 8, 24)), entry("merge_rows", List.of(16 * 48, 8, 8, 4)), entry("wrap_positions", List.of(96, 8, 4)), entry("count_selected", List.of(128, 8)), entry("write_selected", List.of(128, 8, 8, 8)));
-}
+    void rowKernelsTakeTheParametersThatTheyAreGiven() {
+        assertThat(PtxEntries.of(CopyKernels.ptx("rows")))
+                .containsOnly(
+                        entry("move_rows", List.of(16 * 48, 8, 8, 8, 24)),
+                        entry("merge_rows", List.of(16 * 48, 8, 8, 4)),
+                        entry("wrap_positions", List.of(96, 8, 4)),
+                        entry("count_selected", List.of(128, 8)),
+                        entry("write_selected", List.of(128, 8, 8, 8)));
+    }
 
-@Test
+    @Test
     void parametersHaveTheSizesOfTheirCTypes() {
         assertThat(PtxEntries.of(Ptx.text(PtxTest.class, "probes")))
                 .containsOnly(

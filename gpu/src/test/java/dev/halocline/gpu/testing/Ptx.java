@@ -1,6 +1,5 @@
 package dev.halocline.gpu.testing;
 
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Checked-in PTX, named without its extension, among the resources of a class's package. */
 public final class Ptx {
@@ -22,10 +22,13 @@ public final class Ptx {
     /** Fails unless the PTX was compiled from the .cu file and its headers as they now are. */
     public static void assertCurrent(Class<?> beside, String name) throws NoSuchAlgorithmException {
         MessageDigest sources = MessageDigest.getInstance("SHA-256");
-byte[] source = resource(beside, name + ".cu");
-sources.update(source);
-Pattern.compile("^#include \"(.*)\"$", Pattern.MULTILINE).matcher(new String(source, UTF_8)).results().forEach(header -> sources.update(resource(beside, header.group(1))));
-byte[] digest = sources.digest();
+        byte[] source = resource(beside, name + ".cu");
+        sources.update(source);
+        Pattern.compile("^#include \"(.*)\"$", Pattern.MULTILINE)
+                .matcher(new String(source, UTF_8))
+                .results()
+                .forEach(header -> sources.update(resource(beside, header.group(1))));
+        byte[] digest = sources.digest();
         assertThat(text(beside, name).lines().findFirst())
                 .as("the first line of %s.ptx; scripts/build-ptx renews it", name)
                 .contains("// source sha256 " + HexFormat.of().formatHex(digest));

@@ -1,10 +1,11 @@
 package dev.halocline.mesh.plan;
 
-import java.util.stream.IntStream;
-import java.util.Arrays;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /**
  * A box of real coordinates, laid over the grid so that each subdomain has the part above its cells. Along an axis that
  * is not periodic, the outer subdomains also have all that lies beyond the box. rows.cu computes the same bits.
@@ -48,8 +49,10 @@ public final class Space {
     private double[] edges(Axis axis, double low, double high) {
         Cuts cuts = split.cuts(axis);
         double[] places = new double[cuts.parts() + 1];
-        Arrays.setAll(places, part -> part == cuts.parts() ? high : low + (high - low) * cuts.start(part) / cuts.cells());
-        if (!Double.isFinite(high - low) || !IntStream.range(1, places.length).allMatch(i -> places[i - 1] < places[i])) {
+        Arrays.setAll(
+                places, part -> part == cuts.parts() ? high : low + (high - low) * cuts.start(part) / cuts.cells());
+        if (!Double.isFinite(high - low)
+                || !IntStream.range(1, places.length).allMatch(i -> places[i - 1] < places[i])) {
             throw new RefusedException("A box cannot go from %s to %s in %s. Use finite numbers, the lower one first."
                     .formatted(low, high, axis));
         }
@@ -165,8 +168,13 @@ public final class Space {
                 for (int x = ownX + unpacked(reach, 0); x <= ownX + unpacked(reach, 1); x++) {
                     if (x != ownX || y != ownY || z != ownZ) {
                         visitor.visit(
-                                split.subdomainAt(Math.floorMod(x, parts(0)), Math.floorMod(y, parts(1)), Math.floorMod(z, parts(2))),
-                                (int) (packed(Math.floorDiv(x, parts(0)), 0) | packed(Math.floorDiv(y, parts(1)), 1) | packed(Math.floorDiv(z, parts(2)), 2)));
+                                split.subdomainAt(
+                                        Math.floorMod(x, parts(0)),
+                                        Math.floorMod(y, parts(1)),
+                                        Math.floorMod(z, parts(2))),
+                                (int) (packed(Math.floorDiv(x, parts(0)), 0)
+                                        | packed(Math.floorDiv(y, parts(1)), 1)
+                                        | packed(Math.floorDiv(z, parts(2)), 2)));
                     }
                 }
             }
@@ -188,6 +196,9 @@ public final class Space {
 
     @Override
     public String toString() {
-        return IntStream.range(0, axes()).mapToObj(axis -> edge(axis, 0) + " to " + edge(axis, parts(axis))).toList().toString();
+        return IntStream.range(0, axes())
+                .mapToObj(axis -> edge(axis, 0) + " to " + edge(axis, parts(axis)))
+                .toList()
+                .toString();
     }
 }

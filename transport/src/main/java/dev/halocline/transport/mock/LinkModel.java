@@ -31,18 +31,20 @@ final class LinkModel {
         this.settings = settings;
         fault = settings.fault().orElse(null);
         random = new SplittableRandom(settings.seed());
-        if (!settings.isPlain() && ports.getFirst().room().isEmpty() && messagesWithCells(ports).isEmpty()) {
+        if (!settings.isPlain()
+                && ports.getFirst().room().isEmpty()
+                && messagesWithCells(ports).isEmpty()) {
             throw new RefusedException(
                     "--inject and the --link flags act on messages, and this exchange sends none. Use ghosts wider than 0, with a periodic axis or several subdomains.");
         }
-        }
+    }
 
-/** Chooses the message to harm, among the first that there are. */
-void aimAt(List<Port> ports) {
-if (victim == null && (fault == Fault.CORRUPT || fault == Fault.DROP)) {
-List<Victim> messages = messagesWithCells(ports);
-victim = messages.isEmpty() ? null : messages.get(random.nextInt(messages.size()));
-}
+    /** Chooses the message to harm, among the first that there are. */
+    void aimAt(List<Port> ports) {
+        if (victim == null && (fault == Fault.CORRUPT || fault == Fault.DROP)) {
+            List<Victim> messages = messagesWithCells(ports);
+            victim = messages.isEmpty() ? null : messages.get(random.nextInt(messages.size()));
+        }
     }
 
     private static List<Victim> messagesWithCells(List<Port> ports) {

@@ -1,21 +1,21 @@
 package dev.halocline.transport.mock;
 
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Column;
 import dev.halocline.gpu.ComposedTable;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Stopwatch;
 import dev.halocline.mesh.plan.BoxCopy;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Port;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** One port's side of a mock channel. Each bit set is over the port's links. */
@@ -60,12 +60,12 @@ final class Mailbox {
         stopwatch = lane.stopwatch(device, Phase.SEND);
         this.delivery = delivery;
         packed = stopwatch.end();
-        }
+    }
 
-/** Takes a port's links, each of which must then be connected. */
-void link(Port linked) {
-port = linked;
-peers = new Mailbox[port.links().size()];
+    /** Takes a port's links, each of which must then be connected. */
+    void link(Port linked) {
+        port = linked;
+        peers = new Mailbox[port.links().size()];
         linksBack = new int[peers.length];
         slots = new long[2 * peers.length];
     }
@@ -83,17 +83,20 @@ peers = new Mailbox[port.links().size()];
     }
 
     /** The same copies for links whose sizes change, and which therefore cannot be prepared. */
-static ComposedTable changingDelivery(RowKernels kernels, Supplier<Port> port) {
-  return (stream, slots, links) -> {
-    List<Column> messages = new ArrayList<>();
-    for (int link = links.nextSetBit(0); link >= 0; link = links.nextSetBit(link + 1)) {
-      messages.add(Column.of(slots[2 * link], slots[2 * link + 1], port.get().links().get(link).receive().bytes()));
+    static ComposedTable changingDelivery(RowKernels kernels, Supplier<Port> port) {
+        return (stream, slots, links) -> {
+            List<Column> messages = new ArrayList<>();
+            for (int link = links.nextSetBit(0); link >= 0; link = links.nextSetBit(link + 1)) {
+                messages.add(Column.of(
+                        slots[2 * link],
+                        slots[2 * link + 1],
+                        port.get().links().get(link).receive().bytes()));
+            }
+            kernels.move(stream, messages, 0, 0, null);
+        };
     }
-    kernels.move(stream, messages, 0, 0, null);
-  };
-}
 
-void connect(int link, Mailbox peer) {
+    void connect(int link, Mailbox peer) {
         int back = peer.port.linkTo(port.subdomain());
         peers[link] = peer;
         linksBack[link] = back;

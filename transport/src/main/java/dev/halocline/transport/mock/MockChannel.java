@@ -27,7 +27,7 @@ final class MockChannel implements Channel {
     private final Stream stream;
     private final LinkModel model;
     private final Listener listener;
-private final Map<Integer, Mailbox> bySubdomain = new HashMap<>();
+    private final Map<Integer, Mailbox> bySubdomain = new HashMap<>();
     private final List<Mailbox> mailboxes = new ArrayList<>();
 
     /** The mailboxes that a poll may move on. The others wait for some port to start. */
@@ -38,20 +38,22 @@ private final Map<Integer, Mailbox> bySubdomain = new HashMap<>();
         this.listener = listener;
         stream = device.stream(Stream.Priority.HIGH);
         Map<CopyTable, PreparedTable> tables = new HashMap<>();
-        
+
         for (Port port : ports) {
             int index = mailboxes.size();
-PreparedTable delivery = port.room().isPresent() ? Mailbox.changingDelivery(device.rowKernels(), () -> mailboxes.get(index).port) : tables.computeIfAbsent(Mailbox.deliveryTable(port), device::prepare);
+            PreparedTable delivery = port.room().isPresent()
+                    ? Mailbox.changingDelivery(device.rowKernels(), () -> mailboxes.get(index).port)
+                    : tables.computeIfAbsent(Mailbox.deliveryTable(port), device::prepare);
             mailboxes.add(new Mailbox(index, port, device, meters.lane(port.subdomain()), delivery));
             bySubdomain.put(port.subdomain(), mailboxes.getLast());
         }
-relink(ports);
-}
+        relink(ports);
+    }
 
-@Override
-public void relink(List<Port> ports) {
-model.aimAt(ports);
-mailboxes.forEach(mailbox -> mailbox.link(ports.get(mailbox.index)));
+    @Override
+    public void relink(List<Port> ports) {
+        model.aimAt(ports);
+        mailboxes.forEach(mailbox -> mailbox.link(ports.get(mailbox.index)));
         for (Mailbox mailbox : mailboxes) {
             for (int link = 0; link < mailbox.peers.length; link++) {
                 mailbox.connect(

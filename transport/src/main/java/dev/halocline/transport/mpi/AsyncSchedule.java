@@ -4,7 +4,6 @@ import dev.halocline.config.Handling;
 import dev.halocline.config.WaitStrategy;
 import dev.halocline.gpu.Event;
 import dev.halocline.metrics.Lane;
-import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Milestone;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
@@ -39,10 +38,7 @@ final class AsyncSchedule implements MpiChannel.Schedule {
 
     /** @param hasOneExchange false while other ranks could be waiting for this one in another exchange */
     AsyncSchedule(
-            List<Endpoint> endpoints,
-            Handling handling,
-            BooleanSupplier hasOneExchange,
-            Channel.Listener listener) {
+            List<Endpoint> endpoints, Handling handling, BooleanSupplier hasOneExchange, Channel.Listener listener) {
         waitRecv = handling.waitRecv();
         waitSend = handling.waitSend();
         this.hasOneExchange = hasOneExchange;
@@ -118,7 +114,8 @@ final class AsyncSchedule implements MpiChannel.Schedule {
         /** Moves on after each miss, so that one late neighbour does not hide the others. */
         private int nextToTest;
 
-        Turn(Endpoint endpoint) { lane = endpoint.lane();
+        Turn(Endpoint endpoint) {
+            lane = endpoint.lane();
             port = endpoint.index();
             inPlace = endpoint.port().inPlace().isPresent();
             sends = endpoint.sends().toArray(Message[]::new);

@@ -1,10 +1,9 @@
 package dev.halocline.transport.mpi;
 
-import java.util.stream.IntStream;
-import dev.halocline.metrics.Lane;
 import dev.halocline.config.Handling;
 import dev.halocline.config.MpiMode;
 import dev.halocline.mesh.plan.BoxCopy;
+import dev.halocline.metrics.Lane;
 import dev.halocline.metrics.Meters;
 import dev.halocline.transport.Channel;
 import dev.halocline.transport.Port;
@@ -14,6 +13,7 @@ import dev.halocline.transport.mpi.Binding.Direction;
 import dev.halocline.transport.mpi.Binding.Envelope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Has MPI read and write the ports' own buffers, also for links within this rank. */
 public final class DirectTransport implements Transport {
@@ -47,25 +47,34 @@ public final class DirectTransport implements Transport {
         try {
             // First, so that a refusal on this rank does not leave the others blocked.
             Communicator communicator = world.communicators().open();
-            List<Lane> lanes = ports.stream().map(port -> meters.lane(port.subdomain())).toList();
-channels.add(new MpiChannel(world, communicator, ports, linked -> endpoints(linked, lanes, communicator), endpoints -> schedule(endpoints, listener)));
-return channels.getLast();
+            List<Lane> lanes =
+                    ports.stream().map(port -> meters.lane(port.subdomain())).toList();
+            channels.add(new MpiChannel(
+                    world,
+                    communicator,
+                    ports,
+                    linked -> endpoints(linked, lanes, communicator),
+                    endpoints -> schedule(endpoints, listener)));
+            return channels.getLast();
         } finally {
             world.gate().leave();
         }
     }
 
     private MpiChannel.Schedule schedule(List<Endpoint> endpoints, Channel.Listener listener) {
-return mode == MpiMode.SYNC ? new SyncSchedule(world.rank(), endpoints, world.communicators()::hasOneExchange, listener)
- : new AsyncSchedule(endpoints, handling, world.communicators()::hasOneExchange, listener);
-}
+        return mode == MpiMode.SYNC
+                ? new SyncSchedule(world.rank(), endpoints, world.communicators()::hasOneExchange, listener)
+                : new AsyncSchedule(endpoints, handling, world.communicators()::hasOneExchange, listener);
+    }
 
-private List<Endpoint> endpoints(List<Port> ports, List<Lane> lanes, Communicator communicator) {
-Tags tags = new Tags(ports, world.communicators().largestTag());
-return IntStream.range(0, ports.size()).mapToObj(index -> endpoint(index, ports.get(index), lanes.get(index), communicator, tags)).toList();
-}
+    private List<Endpoint> endpoints(List<Port> ports, List<Lane> lanes, Communicator communicator) {
+        Tags tags = new Tags(ports, world.communicators().largestTag());
+        return IntStream.range(0, ports.size())
+                .mapToObj(index -> endpoint(index, ports.get(index), lanes.get(index), communicator, tags))
+                .toList();
+    }
 
-private Endpoint endpoint(int index, Port port, Lane lane, Communicator communicator, Tags tags) {
+    private Endpoint endpoint(int index, Port port, Lane lane, Communicator communicator, Tags tags) {
         List<Message> sends = new ArrayList<>();
         List<Message> receives = new ArrayList<>();
         for (int link = 0; link < port.links().size(); link++) {

@@ -1,11 +1,11 @@
 package dev.halocline.transport.mpi;
 
-import java.util.function.Function;
-import dev.halocline.transport.Port;
 import dev.halocline.gpu.Event;
 import dev.halocline.transport.Channel;
+import dev.halocline.transport.Port;
 import dev.halocline.transport.mpi.Binding.Communicator;
 import java.util.List;
+import java.util.function.Function;
 
 /** One exchange's communicator and requests. Its schedule decides when they run, and is called inside the gate. */
 final class MpiChannel implements Channel {
@@ -13,9 +13,9 @@ final class MpiChannel implements Channel {
     private final Gate gate;
     private final Communicator communicator;
     private final Function<List<Port>, List<Endpoint>> connect;
-private final Function<List<Endpoint>, Schedule> scheduler;
-private List<Endpoint> endpoints;
-private Schedule schedule;
+    private final Function<List<Endpoint>, Schedule> scheduler;
+    private List<Endpoint> endpoints;
+    private Schedule schedule;
     private volatile boolean busy;
 
     /** When the messages of a channel are started and tested. */
@@ -29,27 +29,34 @@ private Schedule schedule;
         boolean isIdle();
     }
 
-    MpiChannel(World world, Communicator communicator, List<Port> ports, Function<List<Port>, List<Endpoint>> connect, Function<List<Endpoint>, Schedule> scheduler) {
+    MpiChannel(
+            World world,
+            Communicator communicator,
+            List<Port> ports,
+            Function<List<Port>, List<Endpoint>> connect,
+            Function<List<Endpoint>, Schedule> scheduler) {
         this.world = world;
         gate = world.gate();
         this.communicator = communicator;
         this.connect = connect;
-this.scheduler = scheduler;
-endpoints = connect.apply(ports);
-schedule = scheduler.apply(endpoints);
-}
+        this.scheduler = scheduler;
+        endpoints = connect.apply(ports);
+        schedule = scheduler.apply(endpoints);
+    }
 
-/** Tags may now mean other links. Messages do not overtake, so a rank that is a turn behind still gets the right ones. */
-@Override
-public void relink(List<Port> ports) {
-gate.enter();
-try {
-List<Endpoint> old = endpoints;
-endpoints = connect.apply(ports);
-schedule = scheduler.apply(endpoints);
-old.stream().flatMap(Endpoint::messages).forEach(Message::free);
-} finally { gate.leave(); }
-}
+    /** Tags may now mean other links. Messages do not overtake, so a rank that is a turn behind still gets the right ones. */
+    @Override
+    public void relink(List<Port> ports) {
+        gate.enter();
+        try {
+            List<Endpoint> old = endpoints;
+            endpoints = connect.apply(ports);
+            schedule = scheduler.apply(endpoints);
+            old.stream().flatMap(Endpoint::messages).forEach(Message::free);
+        } finally {
+            gate.leave();
+        }
+    }
 
     @Override
     public void start(int port, Event packed) {

@@ -2,7 +2,6 @@ package dev.halocline.transport.mpi;
 
 import dev.halocline.gpu.Event;
 import dev.halocline.metrics.Lane;
-import dev.halocline.metrics.Meters;
 import dev.halocline.metrics.Phase;
 import dev.halocline.transport.Channel;
 import dev.halocline.transport.Port;
@@ -41,12 +40,9 @@ final class SyncSchedule implements MpiChannel.Schedule {
     private long departure;
 
     /** @param mayBlock false while other ranks could be waiting for this one in another exchange */
-    SyncSchedule(
-            int rank, List<Endpoint> endpoints, BooleanSupplier mayBlock, Channel.Listener listener) {
+    SyncSchedule(int rank, List<Endpoint> endpoints, BooleanSupplier mayBlock, Channel.Listener listener) {
         this.mayBlock = mayBlock;
-        lanes = endpoints.stream()
-                .map(Endpoint::lane)
-                .toList();
+        lanes = endpoints.stream().map(Endpoint::lane).toList();
         this.listener = listener;
         linked = endpoints.stream().filter(each -> !each.sends().isEmpty()).toList();
         packed = new Event[endpoints.size()];

@@ -8,16 +8,19 @@ import java.util.List;
 /** A port's buffers of one direction, and their twins on the host. Buffers that lie side by side move in one copy. */
 final class Mirror {
     private static final int ALIGNMENT = 16;
-private final int alignment;
+    private final int alignment;
 
     private final Memory[] originals;
     private final Memory[] twins;
 
     /** @param host at least {@link #bytesFor} the originals */
-    Mirror(List<Memory> originals, Memory host) { this(originals, host, ALIGNMENT); }
+    Mirror(List<Memory> originals, Memory host) {
+        this(originals, host, ALIGNMENT);
+    }
 
-/** @param alignment that of the originals, and so of the twins */
-Mirror(List<Memory> originals, Memory host, int alignment) { this.alignment = alignment;
+    /** @param alignment that of the originals, and so of the twins */
+    Mirror(List<Memory> originals, Memory host, int alignment) {
+        this.alignment = alignment;
         this.originals = originals.toArray(Memory[]::new);
         twins = new Memory[this.originals.length];
         long offset = 0;
@@ -31,7 +34,8 @@ Mirror(List<Memory> originals, Memory host, int alignment) { this.alignment = al
         return originals.stream().mapToLong(buffer -> padded(buffer, ALIGNMENT)).sum();
     }
 
-    private static long padded(Memory buffer, int alignment) { return Math.ceilDiv(buffer.bytes(), alignment) * alignment;
+    private static long padded(Memory buffer, int alignment) {
+        return Math.ceilDiv(buffer.bytes(), alignment) * alignment;
     }
 
     Memory twin(int link) {

@@ -1,11 +1,9 @@
 package dev.halocline.transport.staged;
 
-import java.util.Optional;
-import dev.halocline.gpu.MemoryKind;
-import org.jspecify.annotations.Nullable;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.MemoryKind;
 import dev.halocline.gpu.Stopwatch;
 import dev.halocline.gpu.Stream;
 import dev.halocline.metrics.Lane;
@@ -18,8 +16,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Queues copies behind events, so that the only one that holds up a halo is the inner channel's wait for the copy to the
@@ -38,12 +38,12 @@ final class StagedChannel implements Channel {
     private final Queue<Stage> settling = new ArrayDeque<>();
 
     private final Channel inner;
-private final Device device;
+    private final Device device;
 
     StagedChannel(Transport transport, Device device, List<Port> ports, Meters meters, Listener listener) {
         this.listener = listener;
         this.device = device;
-outward = device.stream(Stream.Priority.HIGH);
+        outward = device.stream(Stream.Priority.HIGH);
         inward = device.stream(Stream.Priority.HIGH);
         // Pinning is slow, so all ports share one allocation.
         Memory free = device.allocateStaging(
@@ -84,12 +84,12 @@ outward = device.stream(Stream.Priority.HIGH);
     }
 
     @Override
-public void relink(List<Port> ports) {
-stages.forEach(stage -> stage.relink(ports.get(stage.index)));
-inner.relink(stages.stream().map(Stage::onHost).toList());
-}
+    public void relink(List<Port> ports) {
+        stages.forEach(stage -> stage.relink(ports.get(stage.index)));
+        inner.relink(stages.stream().map(Stage::onHost).toList());
+    }
 
-@Override
+    @Override
     public boolean poll() {
         boolean more = inner.poll();
         for (int remaining = settling.size(); remaining > 0; remaining--) {
@@ -108,8 +108,8 @@ inner.relink(stages.stream().map(Stage::onHost).toList());
         private Mirror sends;
         private Mirror receives;
 
-/** The host's memory for a port whose links change. It grows and shrinks with the port's own. */
-private @Nullable Memory own;
+        /** The host's memory for a port whose links change. It grows and shrinks with the port's own. */
+        private @Nullable Memory own;
 
         private final Stopwatch toHost;
         private final Stopwatch toDevice;
@@ -131,19 +131,24 @@ private @Nullable Memory own;
         }
 
         void relink(Port changed) {
-long room = changed.room().orElseThrow();
-if (own != null && own.bytes() != room) { device.free(own); own = null; }
-if (own == null && room > 0) { own = device.allocateStaging(room); }
-Memory host = own == null ? new Memory(MemoryKind.HOST, 0, 0) : own;
-long taken = sends(changed).stream().mapToLong(Memory::bytes).sum();
-port = changed;
-sends = new Mirror(sends(port), host, 1);
-receives = new Mirror(receives(port), host.slice(taken, room - taken), 1);
-allLinks.clear();
-allLinks.set(0, port.links().size());
-}
+            long room = changed.room().orElseThrow();
+            if (own != null && own.bytes() != room) {
+                device.free(own);
+                own = null;
+            }
+            if (own == null && room > 0) {
+                own = device.allocateStaging(room);
+            }
+            Memory host = own == null ? new Memory(MemoryKind.HOST, 0, 0) : own;
+            long taken = sends(changed).stream().mapToLong(Memory::bytes).sum();
+            port = changed;
+            sends = new Mirror(sends(port), host, 1);
+            receives = new Mirror(receives(port), host.slice(taken, room - taken), 1);
+            allLinks.clear();
+            allLinks.set(0, port.links().size());
+        }
 
-Port onHost() {
+        Port onHost() {
             return new Port(
                     port.subdomain(),
                     IntStream.range(0, port.links().size())
@@ -151,7 +156,10 @@ Port onHost() {
                                     port.links().get(link).neighbour(),
                                     port.links().get(link).rank(),
                                     sends.twin(link),
-                                    receives.twin(link))).toList(), Optional.empty(), port.room());
+                                    receives.twin(link)))
+                            .toList(),
+                    Optional.empty(),
+                    port.room());
         }
 
         /** Returns the event that is done when the messages are on the host. */

@@ -1,6 +1,5 @@
 package dev.halocline.transport.contract;
 
-import dev.halocline.gpu.RowKernels;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Blocks;
@@ -9,6 +8,7 @@ import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Kernel;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
+import dev.halocline.gpu.RowKernels;
 import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.TimedEvent;
 import dev.halocline.gpu.cpu.CpuDevice;
@@ -215,9 +215,11 @@ public final class LateDevice implements Device {
     }
 
     @Override
-public RowKernels rowKernels() { throw new UnsupportedOperationException(); }
+    public RowKernels rowKernels() {
+        throw new UnsupportedOperationException();
+    }
 
-@Override
+    @Override
     public Kernel kernel(String ptx, String entry) {
         return cpu.kernel(ptx, entry);
     }

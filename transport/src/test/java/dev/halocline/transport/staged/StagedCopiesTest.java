@@ -86,9 +86,9 @@ class StagedCopiesTest implements Transport, Channel, Channel.Listener {
     public void start(int port, Event packed) {}
 
     @Override
-public void relink(List<Port> ports) {}
+    public void relink(List<Port> ports) {}
 
-@Override
+    @Override
     public boolean poll() {
         return false;
     }

@@ -1,0 +1,30 @@
+package dev.halocline.actors;
+
+import dev.halocline.gpu.Stream;
+
+/** What one kind of list exchange does with one subdomain's arrays. */
+sealed interface Cargo permits Gather, Scatter, Migration {
+    MessageLayout layout();
+
+    Manifest outgoing();
+
+    Manifest incoming();
+
+    /** Gets ready for a turn, on the subdomain's own stream. Returns whether the counts are new. */
+    boolean begin();
+
+    /** Queues the packing of all that is sent, on the exchange's stream. */
+    void pack(Stream stream, long buffer);
+
+    void unpack(Stream stream, long buffer);
+
+    /** Hears that the turn is over. */
+    default void end() {}
+
+    /** These three are for lists that are the exchange's own, and not a halo's. */
+    default void reserve(long sent) {}
+
+    default void shrinkToFit() {}
+
+    default void release() {}
+}
