@@ -4,10 +4,16 @@
 
   <groupId>dev.halocline</groupId>
   <artifactId>halocline-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Halocline</name>
   <description>Halo exchange for grids that are split into subdomains, on CPUs and GPUs.</description>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
 
   <!-- A module uses only modules listed before it. -->
   <modules>
@@ -28,9 +34,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The last Akka under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
+    <!-- Only the two modules with a public package have Javadoc. -->
+    <javadoc.none>true</javadoc.none>
     <jcuda.version>12.6.0</jcuda.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.*</errorprone.flags>
   </properties>
 
   <dependencyManagement>
@@ -190,6 +198,43 @@
           </archive>
         </configuration>
       </plugin>
+      <!-- Sources and Javadoc come after the package phase, so that the launcher's build does not wait for them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${javadoc.none}</skip>
+          <excludePackageNames>dev.halocline.actors:dev.halocline.actors.*:dev.halocline.mesh.*</excludePackageNames>
+          <doclint>all</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
@@ -198,6 +243,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>starter/src/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>

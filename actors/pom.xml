@@ -4,11 +4,15 @@
   <parent>
     <groupId>dev.halocline</groupId>
     <artifactId>halocline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>halocline-actors</artifactId>
   <description>The subdomain actors and the public API.</description>
+
+  <properties>
+    <javadoc.none>false</javadoc.none>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -18,6 +22,11 @@
     <dependency>
       <groupId>dev.halocline</groupId>
       <artifactId>halocline-transport</artifactId>
+    </dependency>
+    <!-- Named here so that a user's build takes our version, and not Akka's older one. -->
+    <dependency>
+      <groupId>com.typesafe</groupId>
+      <artifactId>config</artifactId>
     </dependency>
     <dependency>
       <groupId>com.typesafe.akka</groupId>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.halocline</groupId>
     <artifactId>halocline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>halocline-cli</artifactId>
@@ -108,4 +108,43 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the JMH benchmarks to the test classes. -->
+    <profile>
+      <id>jmh</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>1.37</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots combine.children="append">
+                    <root>${project.basedir}/src/jmh/java</root>
+                  </compileSourceRoots>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>1.37</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

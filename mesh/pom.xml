@@ -4,9 +4,13 @@
   <parent>
     <groupId>dev.halocline</groupId>
     <artifactId>halocline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>halocline-mesh</artifactId>
   <description>Geometry: boxes, decompositions, and which cells go where.</description>
+
+  <properties>
+    <javadoc.none>false</javadoc.none>
+  </properties>
 </project>

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Keeps each build's jars in a folder of their own, .build/jars/DIGEST, which never changes once it is there.
-# A running copy holds a shared lock on its folder's file "in-use". Needs build.sh and what that needs.
+# Keeps each build's jars in a folder of their own, .build/jars/DIGEST, where they never change.
+# A running copy holds a shared lock on its folder's file "in-use". Needs jvm.sh, build.sh and what they need.
 
 # Sets $jars to FOLDER and holds it until this process ends, also across exec. Fails if it is not there.
 hold_jars() {
@@ -36,8 +36,18 @@ publish_jars() {
     mv "$copy/cli/target/lib" "$folder"
     hold_jars "$folder"
     prune_jars "$checkout/.build/jars" "$copy"
+    train_start_up "$folder" "$copy"
   fi
   rm -rf "$copy"
+}
+
+# Records what a short run loads, which more than halves the start-up. The cache suits one JDK, and others ignore it.
+# The run gets none of this environment, lest it join the job of an mpirun around the launcher.
+train_start_up() {
+  java_command "$JAVA_HOME"
+  env -i LC_ALL="$LC_ALL" "${java[@]}" -XX:AOTCacheOutput="$1/training" -cp "$1/*" dev.halocline.cli.Halocline \
+    run --device cpu --grid 8x8x8 --cycles 1 --warmup 0 --report "$2/report.json" </dev/null &>/dev/null &&
+    mv "$1/training" "$1/start-up.aot" 2>/dev/null || true
 }
 
 # Sets $jars to a folder with the jars of the sources now in CHECKOUT.

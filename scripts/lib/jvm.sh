@@ -37,6 +37,7 @@ java_command() {
 
 # exec_halocline JAVA_HOME JAR_FOLDER ARGUMENT...: the JVM takes over this process, and so gets its signals.
 exec_halocline() {
+  [[ ! -f $2/start-up.aot ]] || jvm_flags+=(-XX:AOTCache="$2/start-up.aot" '-Xlog:aot*=off:stderr')
   java_command "$1"
   exec "${java[@]}" -cp "$2/*" dev.halocline.cli.Halocline "${@:3}"
 }

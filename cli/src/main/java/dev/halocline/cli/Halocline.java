@@ -26,7 +26,8 @@ import picocli.CommandLine.Spec;
             ReportCommand.class,
             CombCommand.class,
             ExampleCommand.class,
-            ExecCommand.class
+            ExecCommand.class,
+            CompletionCommand.class
         })
 public final class Halocline implements Runnable {
     @Spec

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs a copy of the launcher, with a Maven whose "jar" is the sources' text and a java that prints that jar. */
 class LauncherTest {
     private static final Path CHECKOUT = Path.of("..");
-    private static final String TOOLS = "bash cat cp find flock mkdir mv readlink rm sha256sum sleep sort xargs";
+    private static final String TOOLS = "bash cat cp env find flock mkdir mv readlink rm sha256sum sleep sort xargs";
     private static final String MAVEN = """
             echo build >>"$HOME/builds"
             sleep "${BUILD_SECONDS:-0}"
