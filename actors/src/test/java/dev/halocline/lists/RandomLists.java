@@ -76,7 +76,8 @@ final class RandomLists {
         IndexHalo halo = elements.halo(sub -> exports.of(sub).remove());
         List<Integer> gathered = some(0, arrays.size());
         List<Integer> scattered = some(1, numeric);
-        Combine combine = List.of(Combine.SUM, Combine.SUM, Combine.MIN, Combine.MAX).get(random.nextInt(4));
+        Combine combine =
+                List.of(Combine.SUM, Combine.SUM, Combine.MIN, Combine.MAX).get(random.nextInt(4));
         ListExchange gather = halo.gather(chosen(gathered));
         ListExchange scatter = halo.scatter(combine, chosen(scattered));
         ListExchange migration = elements.migration(arrays.getFirst());
