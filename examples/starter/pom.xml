@@ -18,6 +18,12 @@
       <artifactId>halocline-actors</artifactId>
       <version>0.1.0</version>
     </dependency>
+    <!-- Optional. Halocline logs nothing, but without some binding Akka's SLF4J says so at each start. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+    </dependency>
   </dependencies>
 
   <build>

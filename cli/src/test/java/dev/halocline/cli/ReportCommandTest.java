@@ -67,7 +67,6 @@ class ReportCommandTest {
         ProcessBuilder chromium = new ProcessBuilder(
                 "chromium",
                 "--headless",
-                "--no-sandbox",
                 "--disable-gpu",
                 "--disable-background-networking",
                 "--no-proxy-server",
@@ -76,6 +75,9 @@ class ReportCommandTest {
                 "--user-data-dir=" + folder.resolve("profile"),
                 "--dump-dom",
                 inspector.toUri().toString());
+        if (System.getProperty("user.name").equals("root")) {
+            chromium.command().add(1, "--no-sandbox");
+        }
         try (Job job = new Job(chromium, Duration.ofMinutes(2))) {
             Job.Result result = job.await();
             Matcher seen = Pattern.compile("SEEN:(%[^<]+)").matcher(result.out());

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halocline.gpu.testing.TestGpu;
+import dev.halocline.transport.testing.Job;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,5 +157,22 @@ class RunCommandTest {
                 .assertSucceeded();
         assertThat(Invocation.json(folder.resolve("again.json")).get("settings"))
                 .isEqualTo(settings);
+    }
+
+    @Test
+    void bashCompletesCommandsAndFlags(@TempDir Path place) throws IOException {
+        Path script = Files.writeString(
+                place.resolve("completion"),
+                Invocation.of("completion").assertSucceeded().out());
+        String ask =
+                "source \"$0\"; COMP_LINE=$*; COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); _complete_halocline; echo ${COMPREPLY[*]}";
+        for (String[] typed : List.of(
+                new String[] {"halocline doc", "doctor"}, new String[] {"halocline run --local", "--local-copy"})) {
+            ProcessBuilder bash = new ProcessBuilder("bash", "-c", ask, script.toString());
+            bash.command().addAll(List.of(typed[0].split(" ", -1)));
+            try (Job job = new Job(bash, Duration.ofSeconds(30))) {
+                assertThat(job.await().out()).isEqualToIgnoringWhitespace(typed[1]);
+            }
+        }
     }
 }

@@ -101,26 +101,42 @@ public final class Heat {
         }
         MemorySegment in = from.segment();
         MemorySegment out = sub.view(next).segment();
+        Extent size = part.size();
         for (int z = part.z0(); z < part.z1(); z++) {
+            if (size.x() == 1) {
+                // An x face of the shell: as rows of one cell, it would take longer to start each than to compute it.
+                diffuseColumn(in, out, from.index(part.x0(), part.y0(), z), size.y(), from.strideY(), from.strideZ());
+                continue;
+            }
             for (int y = part.y0(); y < part.y1(); y++) {
-                diffuseRow(in, out, from.index(part.x0(), y, z), part.x1() - part.x0(), from.strideY(), from.strideZ());
+                diffuseRow(in, out, from.index(part.x0(), y, z), size.x(), from.strideY(), from.strideZ());
             }
         }
     }
 
     private void diffuseRow(MemorySegment in, MemorySegment out, long first, int cells, long row, long plane) {
         int count = axes;
-        for (long i = first; i < first + cells; i++) {
-            double sum = at(in, i - 1) + at(in, i + 1);
-            if (count > 1) {
-                sum = sum + at(in, i - row) + at(in, i + row);
-            }
-            if (count > 2) {
-                sum = sum + at(in, i - plane) + at(in, i + plane);
-            }
-            double here = at(in, i);
-            out.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, here + RATE * (sum - 2 * count * here));
+        for (int x = 0; x < cells; x++) {
+            out.setAtIndex(JAVA_DOUBLE_UNALIGNED, first + x, diffused(in, first + x, row, plane, count));
         }
+    }
+
+    private void diffuseColumn(MemorySegment in, MemorySegment out, long first, int cells, long row, long plane) {
+        for (long i = first; i < first + cells * row; i += row) {
+            out.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, diffused(in, i, row, plane, axes));
+        }
+    }
+
+    private static double diffused(MemorySegment in, long i, long row, long plane, int axes) {
+        double sum = at(in, i - 1) + at(in, i + 1);
+        if (axes > 1) {
+            sum = sum + at(in, i - row) + at(in, i + row);
+        }
+        if (axes > 2) {
+            sum = sum + at(in, i - plane) + at(in, i + plane);
+        }
+        double here = at(in, i);
+        return here + RATE * (sum - 2 * axes * here);
     }
 
     private static double at(MemorySegment cells, long index) {

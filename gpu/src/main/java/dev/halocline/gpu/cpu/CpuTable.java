@@ -11,6 +11,10 @@ import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.mesh.plan.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a table row by row. */
 final class CpuTable implements PreparedTable {
@@ -20,37 +24,79 @@ final class CpuTable implements PreparedTable {
     /** Up to here, a call to the bulk copy costs more than the row. */
     private static final int SHORT_ROW_BYTES = 64;
 
-    private final BoxCopy[] tiles;
+    // A tile's numbers, in this order. Each end has a slot, an offset, and the strides of its rows and of its planes.
+    private static final int MESSAGE = 0;
+    private static final int SOURCE = 1;
+    private static final int TARGET = 5;
+    private static final int ROW_BYTES = 9;
+    private static final int ROWS = 10;
+    private static final int PLANES = 11;
+    private static final int NUMBERS = 12;
+
+    private static final int OFFSET = 1;
+    private static final int ROW_STRIDE = 2;
+    private static final int PLANE_STRIDE = 3;
+
+    /** One flat array: the solver has just emptied the caches, and objects would cost each tile several misses. */
+    private final long[] numbers;
+
+    /** For each tile that computes, the tile itself. */
+    private final @Nullable BoxCopy[] computing;
 
     CpuTable(CopyTable table) {
-        tiles = Tiles.of(table, _ -> Long.MAX_VALUE, ROWS_PER_TILE).toArray(BoxCopy[]::new);
+        List<BoxCopy> tiles = Tiles.of(table, _ -> Long.MAX_VALUE, ROWS_PER_TILE);
+        numbers = tiles.stream().flatMapToLong(CpuTable::numbersOf).toArray();
+        computing = new BoxCopy[tiles.size()];
+        for (int tile = 0; tile < computing.length; tile++) {
+            computing[tile] = tiles.get(tile).arithmetic() == null ? null : tiles.get(tile);
+        }
+    }
+
+    /** Planes of one row each become the rows of one plane. */
+    private static LongStream numbersOf(BoxCopy tile) {
+        boolean thin = tile.rows() == 1;
+        LongStream.Builder numbers = LongStream.builder().add(tile.message());
+        for (Region end : List.of(tile.source(), tile.target())) {
+            numbers.add(end.slot())
+                    .add(end.offset())
+                    .add(thin ? end.planeStride() : end.rowStride())
+                    .add(end.planeStride());
+        }
+        return numbers.add(tile.rowBytes())
+                .add(thin ? tile.planes() : tile.rows())
+                .add(thin ? 1 : tile.planes())
+                .build();
     }
 
     void run(long[] slots, BitSet messages) {
-        for (BoxCopy tile : tiles) {
-            if (messages.get(tile.message())) {
+        for (int tile = 0; tile < computing.length; tile++) {
+            if (messages.get((int) numbers[tile * NUMBERS + MESSAGE])) {
                 copy(tile, slots);
             }
         }
     }
 
-    private static void copy(BoxCopy tile, long[] slots) {
-        Region source = tile.source();
-        Region target = tile.target();
-        long from = slots[source.slot()] + source.offset();
-        long to = slots[target.slot()] + target.offset();
-        if (tile.arithmetic() != null) {
-            CpuArithmetic.run(tile, tile.arithmetic(), from, to);
+    private void copy(int tile, long[] slots) {
+        int first = tile * NUMBERS;
+        int source = first + SOURCE;
+        int target = first + TARGET;
+        long from = slots[(int) numbers[source]] + numbers[source + OFFSET];
+        long to = slots[(int) numbers[target]] + numbers[target + OFFSET];
+        BoxCopy whole = computing[tile];
+        if (whole != null) {
+            CpuArithmetic.run(whole, Objects.requireNonNull(whole.arithmetic()), from, to);
             return;
         }
-        if (tile.rows() == 1) {
-            copyRows(from, source.planeStride(), to, target.planeStride(), tile.rowBytes(), tile.planes());
-            return;
-        }
-        for (int plane = 0; plane < tile.planes(); plane++) {
-            copyRows(from, source.rowStride(), to, target.rowStride(), tile.rowBytes(), tile.rows());
-            from += source.planeStride();
-            to += target.planeStride();
+        for (int plane = (int) numbers[first + PLANES]; plane > 0; plane--) {
+            copyRows(
+                    from,
+                    numbers[source + ROW_STRIDE],
+                    to,
+                    numbers[target + ROW_STRIDE],
+                    numbers[first + ROW_BYTES],
+                    (int) numbers[first + ROWS]);
+            from += numbers[source + PLANE_STRIDE];
+            to += numbers[target + PLANE_STRIDE];
         }
     }
 
