@@ -126,6 +126,20 @@ public final class ActorDomain implements Domain {
         return platform.transport();
     }
 
+    /** Refuses on all ranks unless the arrays of some lists would fit, whose sizes only the program knows. */
+    public void requireRoomForLists(String what, double bytesPerCell, String remedy) {
+        double cells = resources.subdomains().stream()
+                .mapToDouble(
+                        each -> (double) resources.decomposition().box(each).cells())
+                .sum();
+        double bytes = cells * bytesPerCell * platform.execution().overallocation();
+        platform.device().attachThread();
+        var _ = platform.ranks().together("adding up memory", () -> {
+            new MemoryCheck(resources, platform.hostMates(), remedy).require(what, bytes, 0, 0);
+            return this;
+        });
+    }
+
     /** This rank's figures so far. Any thread may ask, also after a failure. */
     public Figures figures() {
         return platform.meters().figures();

@@ -12,8 +12,14 @@ import java.util.Locale;
 final class MemoryCheck {
     private final Resources resources;
     private final Ranks ranks;
+    private final String remedy;
 
     MemoryCheck(Resources resources, Ranks ranks) {
+        this(resources, ranks, "Use a smaller --grid, fewer fields or narrower ghosts.");
+    }
+
+    MemoryCheck(Resources resources, Ranks ranks, String remedy) {
+        this.remedy = remedy;
         this.resources = resources;
         this.ranks = ranks;
     }
@@ -47,7 +53,7 @@ final class MemoryCheck {
         if (bytes > (double) free) {
             throw new RefusedException(String.format(
                     Locale.ROOT,
-                    "%s of the grid %s need %.0f bytes (%.1f GB)%s, and the %s has %d bytes (%.1f GB) free. Use a smaller --grid, fewer fields or narrower ghosts.",
+                    "%s of the grid %s need %.0f bytes (%.1f GB)%s, and the %s has %d bytes (%.1f GB) free. %s",
                     what,
                     resources.decomposition().grid(),
                     bytes,
@@ -55,7 +61,8 @@ final class MemoryCheck {
                     needs.size() > 1 ? " on " + needs.size() + " ranks that share memory" : "",
                     kind,
                     free,
-                    (double) free / 1e9));
+                    (double) free / 1e9,
+                    remedy));
         }
     }
 }

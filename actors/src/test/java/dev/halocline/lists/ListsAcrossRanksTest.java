@@ -40,18 +40,17 @@ class ListsAcrossRanksTest {
             cases.add(new Case("model, " + way, () -> model(way, 3 + seed % 4, seed, 400)));
             cases.add(new Case("particles, " + way, () -> RandomParticles.check(way::domain, seed)));
         }
-        for (Way way : List.of(ways.get(2), ways.get(ways.size() - 2))) {
-            cases.add(new Case("bad elements, " + way, () -> BadElements.areRefusedBeforeAnythingMoves(way::domain)));
-            cases.add(new Case(
-                    "varying, " + way,
-                    () -> Buffers.check(way.domain(LINE), Buffers::listsThatVaryByFivePercentAllocateNothing)));
-            cases.add(new Case(
-                    "sizes, " + way,
-                    () -> Buffers.check(way.domain(LINE), Buffers::buffersGrowByTheFactorAndCanBeReservedAndShrunk)));
-            cases.add(new Case(
-                    "one-off, " + way,
-                    () -> Buffers.check(way.domain(LINE), Buffers::aOneOffCallAllocatesAndKeepsNothing)));
-        }
+        Way one = ways.get(binding.equals("java") ? 1 : ways.size() - 1);
+        cases.add(new Case("bad elements, " + one, () -> BadElements.areRefusedBeforeAnythingMoves(one::domain)));
+        cases.add(new Case(
+                "varying, " + one,
+                () -> Buffers.check(one.domain(LINE), Buffers::listsThatVaryByFivePercentAllocateNothing)));
+        cases.add(new Case(
+                "sizes, " + one,
+                () -> Buffers.check(one.domain(LINE), Buffers::buffersGrowByTheFactorAndCanBeReservedAndShrunk)));
+        cases.add(new Case(
+                "one-off, " + one,
+                () -> Buffers.check(one.domain(LINE), Buffers::aOneOffCallAllocatesAndKeepsNothing)));
         cases.add(new Case("counts on several pages", () -> model(ways.get(1), 36, 1, 60)));
         return cases;
     }

@@ -92,6 +92,7 @@ final class LjCommand implements Runnable {
     private void solve(ActorDomain domain, @Nullable Path report, PrintWriter out) {
         ExampleRun run = new ExampleRun(domain, out, spec.commandLine().getErr());
         Optional<OutputFile> file = run.check("--report", report, SettingFlags.configFile(spec));
+        domain.requireRoomForLists("The atoms", Melt.BYTES_PER_CELL, "Use fewer --cells.");
         Melt melt = new Melt(domain);
         Map<Long, Melt.Thermo> thermo = new TreeMap<>(Map.of(0L, melt.measure()));
         run.run(steps, batch -> domain.repeat(batch, melt.step()));

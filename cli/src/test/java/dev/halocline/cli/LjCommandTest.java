@@ -14,6 +14,7 @@ class LjCommandTest {
         "--cells 0, Use 1 to 812",
         "--cells 813, Use 1 to 812",
         "--steps -1, negative",
+        "--cells 812 --overallocation 16, Use fewer --cells",
         "--local-copy on, no effect",
         "--packing per-box, no effect",
         "--inject corrupt, Use it with run",

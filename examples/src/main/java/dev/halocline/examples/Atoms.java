@@ -18,6 +18,9 @@ final class Atoms {
     /** The crystal has 78 within the cutoff and the skin, and the liquid about as many. */
     static final int MOST_NEIGHBOURS = 128;
 
+    /** Four vectors, the neighbours, and three more ints. */
+    static final int BYTES_PER_ATOM = 4 * 3 * Double.BYTES + (MOST_NEIGHBOURS + 3) * Integer.BYTES;
+
     static final double REACH = Melt.CUTOFF + Melt.SKIN;
 
     final Elements list;

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 
 /** The standard Lennard-Jones melt, in reduced units: an fcc crystal, heated, by velocity Verlet with neighbour lists. */
 public final class Melt {
+    /** The memory that the atoms of one cell of the grid take, without their ghosts. */
+    public static final int BYTES_PER_CELL = 4 * Atoms.BYTES_PER_ATOM;
+
     static final double TIME_STEP = 0.005;
     static final double CUTOFF = 2.5;
     static final double SKIN = 0.3;

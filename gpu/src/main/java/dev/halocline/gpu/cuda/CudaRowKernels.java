@@ -127,7 +127,7 @@ final class CudaRowKernels implements RowKernels {
         put(add(parameters, SPACE_BYTES), space, 0, 0);
         add(parameters, Long.BYTES).putLong(positions);
         add(parameters, Integer.BYTES).putInt(elements);
-        launch(stream, wrap, blocksFor((long) elements * space.axes(), MOST_BLOCKS), 1, parameters);
+        launch(stream, wrap, blocksFor(elements, MOST_BLOCKS), 1, parameters);
     }
 
     @Override

@@ -143,9 +143,13 @@ __device__ inline int partAt(const double* edges, int parts, double value) {
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS) wrap_positions(const Space space, double* positions, int count) {
-  for (long long i = blockIdx.x * THREADS + threadIdx.x; i < (long long)count * space.axes; i += gridDim.x * THREADS) {
-    const int axis = i % space.axes;
-    positions[i] = wrap(space.span[axis], space.split[axis].periodic, positions[i]);
+  for (long long i = blockIdx.x * THREADS + threadIdx.x; i < count; i += gridDim.x * THREADS) {
+    double* position = positions + i * space.axes;
+    // Unrolled, since a variable index would have every thread copy the parameter.
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+      if (axis < space.axes) position[axis] = wrap(space.span[axis], space.split[axis].periodic, position[axis]);
+    }
   }
 }
 
