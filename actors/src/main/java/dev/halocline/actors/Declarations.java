@@ -146,7 +146,7 @@ final class Declarations {
     }
 
     DeclaredReduction reduction(Combine combine) {
-        return add(reductions, new DeclaredReduction(Objects.requireNonNull(combine)));
+        return add(reductions, new DeclaredReduction(reductions.size(), Objects.requireNonNull(combine)));
     }
 
     DeclaredKernel kernel(dev.halocline.gpu.Kernel loaded) {

@@ -7,15 +7,20 @@ import java.util.Locale;
 
 /** A reduction as its domain knows it. Its value changes only while all the process's subdomains wait for it. */
 final class DeclaredReduction implements Reduction {
-    private final Combine combine;
+    private final int index;
+private final Combine combine;
     private volatile boolean known;
     private volatile double value;
 
-    DeclaredReduction(Combine combine) {
+    DeclaredReduction(int index, Combine combine) {
+this.index = index;
         this.combine = combine;
     }
 
-    double identity() {
+    /** Its place among the domain's reductions, which is the same on all ranks. */
+int index() { return index; }
+
+double identity() {
         return switch (combine) {
             case SUM -> 0;
             case MIN -> Double.POSITIVE_INFINITY;

@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.transport.TransportException;
 import akka.actor.typed.ActorRef;
 import dev.halocline.transport.Gathering;
 import dev.halocline.transport.Ranks;
@@ -30,7 +31,8 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
     private List<DeclaredReduction> reductions = List.of();
     private volatile @Nullable Gathering underWay;
 
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    /** After its shares, each rank sends one number that tells which reductions they are for. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Round(Gathering gathering, long[] shares) {}
 
     Reducer(Resources resources, Ranks ranks) {
@@ -48,7 +50,7 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
             if (stage instanceof Stage.Reduce(List<DeclaredReduction> together)) {
                 byCount.computeIfAbsent(
                         together.size(),
-                        count -> new Round(ranks.openGathering(count * mostPorts), new long[count * mostPorts]));
+                        count -> new Round(ranks.openGathering(count * mostPorts + 1), new long[count * mostPorts + 1]));
             }
         }
     }
@@ -64,7 +66,8 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
         offered.set(port);
         waiting.add(subdomain);
         if (waiting.size() == resources.subdomains().size()) {
-            round.gathering().start(round.shares());
+            round.shares()[shares.length * mostPorts] = signature();
+round.gathering().start(round.shares());
             underWay = round.gathering();
         }
     }
@@ -75,6 +78,7 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
         if (gathering == null || !gathering.poll()) {
             return gathering != null;
         }
+requireSameReductions(gathering);
         for (int i = 0; i < reductions.size(); i++) {
             DeclaredReduction reduction = reductions.get(i);
             double value = reduction.identity();
@@ -91,6 +95,21 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
         waiting.clear();
         return false;
     }
+
+private long signature() {
+long signature = 0;
+for (DeclaredReduction reduction : reductions) { signature = signature * 1_000_003 + reduction.index(); }
+return signature;
+}
+
+private void requireSameReductions(Gathering gathering) {
+long own = signature();
+for (int rank = 0; rank < ranks.size(); rank++) {
+if (gathering.get(rank, reductions.size() * mostPorts) != own) {
+throw new TransportException("Rank %d was reducing %s while rank %d was at another reduction. All ranks must run the same steps.".formatted(ranks.rank(), reductions, rank));
+}
+}
+}
 
     @Override
     public boolean lacksHalo() {
