@@ -19,7 +19,8 @@ import java.util.function.Predicate;
  * describes one {@link Step}, and has every subdomain repeat it at its own pace.
  *
  * <p>One thread at a time may call a domain, and a callback may not. Memory is allocated when it is first needed, all
- * at once, after a check that it fits.
+ * at once, after a check that it fits. If that check or the plan of an exchange is refused, the domain runs no more
+ * steps, but can still {@link #save} the fields that it had.
  *
  * <p>Under {@code mpirun} each process has some of the subdomains, and all must make the same calls in the same order.
  *

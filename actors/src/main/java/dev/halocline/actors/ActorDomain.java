@@ -286,8 +286,10 @@ public final class ActorDomain implements Domain {
         use(() -> {
             StageList next = ownLoop.start(exchange);
             if (preparation.isBehind()) {
-                prepare();
-            }
+ownLoop.inFlight().ifPresent(other -> {
+throw new RefusedException("Something has been declared since %s started, and cannot be set up while that is in flight. Make all fields, exchanges and reductions before the first start.".formatted(other));
+});
+prepare(); }
             runAlone(next);
         });
     }
@@ -324,7 +326,12 @@ public final class ActorDomain implements Domain {
 
     @Override
     public void save(Field field, Path file) {
-        use(() -> files.save(prepared(field), file));
+        use(() -> {
+ownLoop.requireNoneInFlight();
+DeclaredField own = declarations.own(field);
+// A later declaration that is refused must not cost the program its results.
+files.save(preparation.hasAllocated(own) ? own : prepared(own), file);
+});
     }
 
     private DeclaredField prepared(Field field) {

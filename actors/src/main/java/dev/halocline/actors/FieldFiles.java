@@ -1,5 +1,8 @@
 package dev.halocline.actors;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Map;
 import dev.halocline.ElementType;
 import dev.halocline.gpu.Device;
 import dev.halocline.mesh.Extent;
@@ -22,21 +25,17 @@ import org.jspecify.annotations.Nullable;
 record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdomains) {
     void load(DeclaredField field, Path file) {
         // Each rank reads the file for itself, and may find another there, or none.
-        try (NpyReader array = ranks.together("opening " + file, () -> open(file, field))) {
-            subdomains.accept(Program.once(subdomain -> Slabs.visit(subdomain, field, device, true, array::read)));
-        }
-    }
+        List<NpyReader> opened = new ArrayList<>(1);
+try {
+NpyReader array = ranks.together("opening " + file, () -> {
+opened.add(NpyReader.open(file));
+requireFit(file, opened.getFirst(), field);
+return opened.getFirst();
+});
+subdomains.accept(Program.once(subdomain -> Slabs.visit(subdomain, field, device, true, array::read)));
+} finally { opened.forEach(NpyReader::close); }
+}
 
-    private NpyReader open(Path file, DeclaredField field) {
-        NpyReader array = NpyReader.open(file);
-        try {
-            requireFit(file, array, field);
-        } catch (RefusedException e) {
-            array.close();
-            throw e;
-        }
-        return array;
-    }
 
     private Extent points(DeclaredField field) {
         return field.shape().owned(grid, grid.box()).size();
@@ -63,8 +62,9 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
 
     /** Rank 0 makes a draft beside the file, all write into it, and it takes the file's name once all have. */
     void save(DeclaredField field, Path file) {
-        NpyType type = npyType(field);
         String doing = "saving " + file;
+ranks.requireSame(Map.of("the field to save", field.name(), "the file to save to", file.toString()), doing);
+NpyType type = npyType(field);
         Optional<OutputFile> output = ranks.together(
                 doing,
                 () -> ranks.rank() == 0

@@ -51,7 +51,9 @@ final class Preparation {
         return resources.declarations().count() > declarationsDone;
     }
 
-    /** Does nothing if nothing is new. */
+    boolean hasAllocated(DeclaredStorage storage) { return storage.index() < storageDone; }
+
+/** Does nothing if nothing is new. */
     void catchUp() {
         if (!isBehind()) {
             return;

@@ -31,7 +31,8 @@ class SolverFeaturesTest {
                 new Case("order of a sum", () -> ReductionChecks.subdomainsAreSummedInTheOrderOfTheirNumbers(setting)),
                 new Case("until", () -> ReductionChecks.aLoopEndsOnceEverySubdomainAgreesOrAtItsLimit(setting)),
                 new Case("kernel's sum", () -> ReductionChecks.kernelsAndLoopsContributeTogether(setting)),
-                new Case("save", () -> SaveChecks.aSavedFieldLoadsOnAnotherSplit(setting, folder)),
+                new Case("late save", () -> SaveChecks.aFieldIsSavedAfterALaterOneDidNotFit(setting, folder)),
+new Case("save", () -> SaveChecks.aSavedFieldLoadsOnAnotherSplit(setting, folder)),
                 new Case(
                         "refused save",
                         () -> SaveChecks.aRefusedSaveKeepsTheEarlierFileAndTheDomainGoesOn(setting, folder))));

@@ -43,7 +43,9 @@ class SolverMisuseTest {
             domain.start(halo);
             assertRefused(() -> domain.start(halo), "inish");
             assertRefused(() -> domain.forEach(_ -> {}), "inish");
-            domain.finish(halo);
+            Exchange late = domain.exchange(domain.field("v", FLOAT64, Ghost.of(1)));
+assertRefused(() -> domain.start(late), "before the first start");
+domain.finish(halo);
             domain.forEach(sub -> assertThat(sub.step()).isEqualTo(1));
         }
     }
