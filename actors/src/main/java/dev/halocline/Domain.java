@@ -87,7 +87,8 @@ public interface Domain extends AutoCloseable {
          * {@return this builder, for a program that has its own CUDA stream} An exchange waits for the work on it, and
          * {@link Subdomain#launch} uses it.
          *
-         * @param handle a {@code CUstream} or {@code cudaStream_t} of the GPU's primary context; 0 is the default stream
+         * @param handle a {@code CUstream} or {@code cudaStream_t} of the GPU's primary context; 0 is the legacy default
+         *     stream, and the per-thread one is refused
          */
         Builder cudaStream(long handle);
 

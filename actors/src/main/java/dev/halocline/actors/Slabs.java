@@ -1,5 +1,6 @@
 package dev.halocline.actors;
 
+import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.Axis;
@@ -21,14 +22,18 @@ final class Slabs {
     private Slabs() {}
 
     static void visit(SubdomainAccess subdomain, DeclaredField field, Device device, boolean fills, Visitor visitor) {
-        Box box = subdomain.box(field);
-        Memory memory = subdomain.memory().of(field);
-        Layout layout = field.shape().layout(subdomain.box());
-        if (!device.isGpu()) {
-            visitor.visit(box, device.view(memory), layout.offsetOf(box), layout.rowStride(), layout.planeStride());
-            return;
-        }
-        int planes = Math.clamp(SLAB_BYTES / layout.planeStride(), 1, box.size().z());
+Box box = subdomain.box(field);
+Memory memory = subdomain.memory().of(field);
+Layout layout = field.shape().layout(subdomain.box());
+if (!device.isGpu()) { visitor.visit(box, device.view(memory), layout.offsetOf(box), layout.rowStride(), layout.planeStride());
+            } else if (fills && !field.addresses().isEmpty()) {
+// The gaps between a program's own rows may hold other subdomains' cells, and are written back too.
+synchronized (field) { visitCopies(subdomain.memory().stream(), memory, layout, box, true, visitor); }
+} else { visitCopies(subdomain.memory().stream(), memory, layout, box, fills, visitor); }
+}
+
+private static void visitCopies(Stream stream, Memory memory, Layout layout, Box box, boolean fills, Visitor visitor) {
+int planes = Math.clamp(SLAB_BYTES / layout.planeStride(), 1, box.size().z());
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment host = arena.allocate(planes * layout.planeStride());
             for (int z = box.z0(); z < box.z1(); z += planes) {
@@ -38,10 +43,10 @@ final class Slabs {
                         start, Math.min(memory.bytes() - start, points.size().z() * layout.planeStride()));
                 MemorySegment copy = host.asSlice(0, slab.bytes());
                 // Also to fill: the ghosts between the rows must come back as they were.
-                subdomain.memory().stream().download(slab, copy);
+                stream.download(slab, copy);
                 visitor.visit(points, copy, layout.offsetOf(points) - start, layout.rowStride(), layout.planeStride());
                 if (fills) {
-                    subdomain.memory().stream().upload(copy, slab);
+                    stream.upload(copy, slab);
                 }
             }
         }

@@ -32,6 +32,7 @@ class SolverFeaturesTest {
                 new Case("until", () -> ReductionChecks.aLoopEndsOnceEverySubdomainAgreesOrAtItsLimit(setting)),
                 new Case("kernel's sum", () -> ReductionChecks.kernelsAndLoopsContributeTogether(setting)),
                 new Case("late save", () -> SaveChecks.aFieldIsSavedAfterALaterOneDidNotFit(setting, folder)),
+new Case("adoption", () -> AdoptionChecks.tilesSideBySideInOneArrayAreLoadedAndExchanged(setting, folder)),
 new Case("save", () -> SaveChecks.aSavedFieldLoadsOnAnotherSplit(setting, folder)),
                 new Case(
                         "refused save",

@@ -87,6 +87,14 @@ domain.finish(halo);
     }
 
     @Test
+void oneArrayForSeveralSubdomainsIsRefused() {
+try (Domain domain = builder().subdomains(2).open(); Arena arena = Arena.ofConfined()) {
+Strided array = new Strided(arena.allocate(1024, 8).address(), 10, 0);
+assertRefused(() -> domain.adopt("u", FLOAT64, Ghost.of(1), _ -> array), "subdomain 1", "its own memory");
+}
+}
+
+@Test
     void cutsOwnersAndMemoryThatDoNotFitAreRefused() {
         assertRefused(() -> builder().cuts(Axis.X, 0, 5, 5).open(), "x");
         assertRefused(() -> builder().cuts(Axis.X, 0, 8).open(), "x");

@@ -1,5 +1,8 @@
 package dev.halocline.examples.existing;
 
+import java.nio.file.Files;
+import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
 import static dev.halocline.ElementType.FLOAT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,19 +40,21 @@ class ExistingCodeTest {
 
     @ParameterizedTest(name = "{0} on {1} ranks")
     @MethodSource("jobs")
-    void itReducesBetweenOurExchangesAndFinalisesMpiItself(String device, int ranks) {
+    void itReducesBetweenOurExchangesAndFinalisesMpiItself(String device, int ranks, @TempDir Path folder) {
         TestGpu.requireFor(device);
         Job.Result result = Mpirun.ranks(ranks)
                 .env("UCX_ERROR_SIGNALS", "")
                 .run(
                         getClass(),
                         device,
-                        Installation.find(MpiSettings.DEFAULT).library().toString());
+                        Installation.find(MpiSettings.DEFAULT).library().toString(), folder.toString());
         assertThat(result.status()).as(result.output()).isZero();
         assertThat(result.out().lines().filter("finalised"::equals)).hasSize(ranks);
     }
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
+// JCuda unpacks its library to one fixed name there, and a rank could load another's half-written file.
+System.setProperty("java.io.tmpdir", Files.createTempDirectory(Path.of(arguments[2]), "rank").toString());
         OwnMpi mpi = new OwnMpi(Path.of(arguments[1]));
         MemorySegment reversed = mpi.worldReversed();
         int rank = mpi.ask("MPI_Comm_rank", reversed);

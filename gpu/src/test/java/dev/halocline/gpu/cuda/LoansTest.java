@@ -1,0 +1,20 @@
+package dev.halocline.gpu.cuda;
+
+import org.junit.jupiter.api.Test;
+import dev.halocline.mesh.RefusedException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import jcuda.driver.CUstream;
+
+class LoansTest {
+    @Test
+    void aNumberBecomesThatStream() {
+        CUstream stream = Loans.stream(0x7f00_1234_5678L).handle();
+        assertThat(stream.toString()).contains("0x7f0012345678");
+    }
+
+    @Test
+    void thePerThreadStreamIsRefused() {
+        assertThatThrownBy(() -> Loans.stream(2)).isInstanceOf(RefusedException.class).hasMessageContaining("Create a stream");
+    }
+}
