@@ -1,5 +1,6 @@
 package dev.halocline;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.halocline.ElementType.FLOAT32;
 import static dev.halocline.ElementType.FLOAT64;
 import static dev.halocline.ElementType.INT32;
@@ -91,9 +92,10 @@ class ViewTest {
         }
     }
 
-    @Test
-    void javaLoopOverGpuMemoryIsRefused() {
-        try (Domain domain = Mode.CUDA_LOCAL_COPY.domain(GRID).open()) {
+    @ParameterizedTest
+@ValueSource(strings = {"device", "managed"})
+void javaLoopOverGpuMemoryIsRefused(String memory) {
+try (Domain domain = Mode.CUDA_LOCAL_COPY.domain(GRID).set("field-memory", memory).open()) {
             Field u = domain.field("u", FLOAT64, GHOST);
             domain.forEach(sub -> assertThatThrownBy(() -> sub.view(u)
                             .getDouble(sub.box().x0(), sub.box().y0(), sub.box().z0()))

@@ -20,14 +20,21 @@ public sealed interface DeclaredBoundary extends Boundary {
         Bits as(DeclaredField field) {
             MemorySegment element = switch (field.scalar("a constant of " + value + "; give its bytes")) {
                 case F64 -> MemorySegment.ofArray(new double[] {value});
-                case F32 -> MemorySegment.ofArray(new float[] {(float) value});
+                case F32 -> MemorySegment.ofArray(new float[] {narrow(field)});
                 case I64 -> MemorySegment.ofArray(new long[] {(long) whole(field, 0x1p63)});
                 case I32 -> MemorySegment.ofArray(new int[] {(int) whole(field, 0x1p31)});
             };
             return new Bits(element);
         }
 
-        private double whole(DeclaredField field, double limit) {
+        private float narrow(DeclaredField field) {
+if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+throw new RefusedException("The field %s holds %s, and cannot have a boundary of %s. Use a number that fits.".formatted(field.name(), field.type(), value));
+}
+return (float) value;
+}
+
+private double whole(DeclaredField field, double limit) {
             if (value != Math.rint(value) || value < -limit || value >= limit) {
                 throw new RefusedException(
                         "The field %s holds %s, and cannot have a boundary of %s. Use a whole number that fits."

@@ -133,7 +133,8 @@ final class SubdomainAccess implements Subdomain {
                 layout.planeStride() / layout.elementBytes(),
                 piece.address(),
                 piece.bytes(),
-                piece.kind().hostCanRead() ? resources.device().view(piece) : null);
+                // Not even managed memory: a loop would race with the kernels, those of the boundaries too.
+resources.device().isGpu() ? null : resources.device().view(piece));
     }
 
     @Override

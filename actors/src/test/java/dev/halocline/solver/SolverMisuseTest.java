@@ -1,5 +1,6 @@
 package dev.halocline.solver;
 
+import static dev.halocline.ElementType.FLOAT32;
 import static dev.halocline.ElementType.FLOAT64;
 import static dev.halocline.ElementType.INT32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,7 +58,9 @@ domain.finish(halo);
             Field raw = domain.field("raw", ElementType.opaque(2), Ghost.of(1));
             assertRefused(() -> domain.boundary(u, Boundary.edge(), Face.X_LOW), "x_low", "periodic");
             assertRefused(() -> domain.boundary(u, Boundary.constant(0.5)), "0.5", "int32");
-            assertRefused(() -> domain.boundary(raw, Boundary.antisymmetric()), "raw");
+            Field single = domain.field("single", FLOAT32, Ghost.of(1));
+assertRefused(() -> domain.boundary(single, Boundary.constant(1e300)), "float32", "fits");
+assertRefused(() -> domain.boundary(raw, Boundary.antisymmetric()), "raw");
             assertRefused(() -> domain.boundary(raw, Boundary.constant(new byte[3])), "2 bytes");
             var _ = domain.exchange(u);
             assertRefused(() -> domain.boundary(u, Boundary.edge()), "before");
