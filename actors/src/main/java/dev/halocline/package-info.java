@@ -1,4 +1,5 @@
-/** Halocline's public API. Start at {@link dev.halocline.Domain}. */
+/** Halocline's public API. Start at {@link dev.halocline.Domain}. A program implements none of the interfaces but
+ * {@link dev.halocline.Boundary.Filler}, so later releases may add methods to them. */
 @NullMarked
 package dev.halocline;
 

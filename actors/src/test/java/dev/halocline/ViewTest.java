@@ -1,6 +1,5 @@
 package dev.halocline;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.halocline.ElementType.FLOAT32;
 import static dev.halocline.ElementType.FLOAT64;
 import static dev.halocline.ElementType.INT32;
@@ -21,6 +20,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ViewTest {
     private static final Grid GRID = Grid.of(8, 3, 2);
@@ -93,9 +93,10 @@ class ViewTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"device", "managed"})
-void javaLoopOverGpuMemoryIsRefused(String memory) {
-try (Domain domain = Mode.CUDA_LOCAL_COPY.domain(GRID).set("field-memory", memory).open()) {
+    @ValueSource(strings = {"device", "managed"})
+    void javaLoopOverGpuMemoryIsRefused(String memory) {
+        try (Domain domain =
+                Mode.CUDA_LOCAL_COPY.domain(GRID).set("field-memory", memory).open()) {
             Field u = domain.field("u", FLOAT64, GHOST);
             domain.forEach(sub -> assertThatThrownBy(() -> sub.view(u)
                             .getDouble(sub.box().x0(), sub.box().y0(), sub.box().z0()))

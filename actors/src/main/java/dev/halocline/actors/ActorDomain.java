@@ -286,10 +286,13 @@ public final class ActorDomain implements Domain {
         use(() -> {
             StageList next = ownLoop.start(exchange);
             if (preparation.isBehind()) {
-ownLoop.inFlight().ifPresent(other -> {
-throw new RefusedException("Something has been declared since %s started, and cannot be set up while that is in flight. Make all fields, exchanges and reductions before the first start.".formatted(other));
-});
-prepare(); }
+                ownLoop.inFlight().ifPresent(other -> {
+                    throw new RefusedException(
+                            "Something has been declared since %s started, and cannot be set up while that is in flight. Make all fields, exchanges and reductions before the first start."
+                                    .formatted(other));
+                });
+                prepare();
+            }
             runAlone(next);
         });
     }
@@ -327,11 +330,11 @@ prepare(); }
     @Override
     public void save(Field field, Path file) {
         use(() -> {
-ownLoop.requireNoneInFlight();
-DeclaredField own = declarations.own(field);
-// A later declaration that is refused must not cost the program its results.
-files.save(preparation.hasAllocated(own) ? own : prepared(own), file);
-});
+            ownLoop.requireNoneInFlight();
+            DeclaredField own = declarations.own(field);
+            // A later declaration that is refused must not cost the program its results.
+            files.save(preparation.hasAllocated(own) ? own : prepared(own), file);
+        });
     }
 
     private DeclaredField prepared(Field field) {

@@ -1,8 +1,5 @@
 package dev.halocline.actors;
 
-import java.util.Objects;
-import java.util.HashSet;
-import java.util.Set;
 import dev.halocline.Strided;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
@@ -12,7 +9,10 @@ import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.FieldShape;
 import dev.halocline.mesh.plan.Layout;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntFunction;
 
 /** A program's own memory for one field, checked. Both maps are by the cells of each of this rank's subdomains. */
@@ -20,15 +20,17 @@ record Adoption(Map<Box, Layout> layouts, Map<Box, Long> addresses) {
     static Adoption of(String name, FieldShape shape, IntFunction<Strided> memory, Resources resources) {
         Map<Box, Layout> layouts = new HashMap<>();
         Map<Box, Long> addresses = new HashMap<>();
-Set<Long> taken = new HashSet<>();
+        Set<Long> taken = new HashSet<>();
         for (int subdomain : resources.subdomains()) {
             Box cells = resources.decomposition().box(subdomain);
             Strided given = memory.apply(subdomain);
             String what = "The memory of %s on subdomain %d".formatted(name, subdomain);
             if (!taken.add(Objects.requireNonNull(given, what + " is null.").address())) {
-throw new RefusedException("%s is at 0x%x, and so is that of another subdomain. Give each of this rank's subdomains its own memory, or make one subdomain for each rank with cuts.".formatted(what, given.address()));
-}
-Layout layout = layout(what, resources.decomposition().grid(), shape.layout(cells), given);
+                throw new RefusedException(
+                        "%s is at 0x%x, and so is that of another subdomain. Give each of this rank's subdomains its own memory, or make one subdomain for each rank with cuts."
+                                .formatted(what, given.address()));
+            }
+            Layout layout = layout(what, resources.decomposition().grid(), shape.layout(cells), given);
             var _ = resources.device().adopt(given.address(), layout.bytes());
             layouts.put(cells, layout);
             addresses.put(cells, given.address());

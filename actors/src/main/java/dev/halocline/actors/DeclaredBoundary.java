@@ -28,13 +28,15 @@ public sealed interface DeclaredBoundary extends Boundary {
         }
 
         private float narrow(DeclaredField field) {
-if (Double.isFinite(value) && Float.isInfinite((float) value)) {
-throw new RefusedException("The field %s holds %s, and cannot have a boundary of %s. Use a number that fits.".formatted(field.name(), field.type(), value));
-}
-return (float) value;
-}
+            if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+                throw new RefusedException(
+                        "The field %s holds %s, and cannot have a boundary of %s. Use a number that fits."
+                                .formatted(field.name(), field.type(), value));
+            }
+            return (float) value;
+        }
 
-private double whole(DeclaredField field, double limit) {
+        private double whole(DeclaredField field, double limit) {
             if (value != Math.rint(value) || value < -limit || value >= limit) {
                 throw new RefusedException(
                         "The field %s holds %s, and cannot have a boundary of %s. Use a whole number that fits."

@@ -46,8 +46,11 @@ record DeclaredExchange(
             return toString();
         }
         return members.stream().map(Field::name).toList() + " " + stencil.name().toLowerCase(Locale.ROOT)
-                + ", layers "
-                + shapes.stream().map(FieldShape::layers).distinct().toList()
+                + shapes.stream()
+                        .filter(shape -> !shape.layers().equals(shape.ghost()))
+                        .map(shape -> ", layers " + shape.layers())
+                        .findFirst()
+                        .orElse("")
                 + reverse.map(combine -> ", reversed with " + combine).orElse("");
     }
 

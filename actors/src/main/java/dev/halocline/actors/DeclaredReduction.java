@@ -8,19 +8,21 @@ import java.util.Locale;
 /** A reduction as its domain knows it. Its value changes only while all the process's subdomains wait for it. */
 final class DeclaredReduction implements Reduction {
     private final int index;
-private final Combine combine;
+    private final Combine combine;
     private volatile boolean known;
     private volatile double value;
 
     DeclaredReduction(int index, Combine combine) {
-this.index = index;
+        this.index = index;
         this.combine = combine;
     }
 
     /** Its place among the domain's reductions, which is the same on all ranks. */
-int index() { return index; }
+    int index() {
+        return index;
+    }
 
-double identity() {
+    double identity() {
         return switch (combine) {
             case SUM -> 0;
             case MIN -> Double.POSITIVE_INFINITY;

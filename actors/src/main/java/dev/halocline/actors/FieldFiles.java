@@ -1,8 +1,5 @@
 package dev.halocline.actors;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
 import dev.halocline.ElementType;
 import dev.halocline.gpu.Device;
 import dev.halocline.mesh.Extent;
@@ -16,6 +13,9 @@ import dev.halocline.transport.Ranks;
 import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -26,16 +26,17 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
     void load(DeclaredField field, Path file) {
         // Each rank reads the file for itself, and may find another there, or none.
         List<NpyReader> opened = new ArrayList<>(1);
-try {
-NpyReader array = ranks.together("opening " + file, () -> {
-opened.add(NpyReader.open(file));
-requireFit(file, opened.getFirst(), field);
-return opened.getFirst();
-});
-subdomains.accept(Program.once(subdomain -> Slabs.visit(subdomain, field, device, true, array::read)));
-} finally { opened.forEach(NpyReader::close); }
-}
-
+        try {
+            NpyReader array = ranks.together("opening " + file, () -> {
+                opened.add(NpyReader.open(file));
+                requireFit(file, opened.getFirst(), field);
+                return opened.getFirst();
+            });
+            subdomains.accept(Program.once(subdomain -> Slabs.visit(subdomain, field, device, true, array::read)));
+        } finally {
+            opened.forEach(NpyReader::close);
+        }
+    }
 
     private Extent points(DeclaredField field) {
         return field.shape().owned(grid, grid.box()).size();
@@ -63,8 +64,8 @@ subdomains.accept(Program.once(subdomain -> Slabs.visit(subdomain, field, device
     /** Rank 0 makes a draft beside the file, all write into it, and it takes the file's name once all have. */
     void save(DeclaredField field, Path file) {
         String doing = "saving " + file;
-ranks.requireSame(Map.of("the field to save", field.name(), "the file to save to", file.toString()), doing);
-NpyType type = npyType(field);
+        ranks.requireSame(Map.of("the field to save", field.name(), "the file to save to", file.toString()), doing);
+        NpyType type = npyType(field);
         Optional<OutputFile> output = ranks.together(
                 doing,
                 () -> ranks.rank() == 0

@@ -51,9 +51,11 @@ final class Preparation {
         return resources.declarations().count() > declarationsDone;
     }
 
-    boolean hasAllocated(DeclaredStorage storage) { return storage.index() < storageDone; }
+    boolean hasAllocated(DeclaredStorage storage) {
+        return storage.index() < storageDone;
+    }
 
-/** Does nothing if nothing is new. */
+    /** Does nothing if nothing is new. */
     void catchUp() {
         if (!isBehind()) {
             return;

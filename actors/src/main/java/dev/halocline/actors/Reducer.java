@@ -1,9 +1,9 @@
 package dev.halocline.actors;
 
-import dev.halocline.transport.TransportException;
 import akka.actor.typed.ActorRef;
 import dev.halocline.transport.Gathering;
 import dev.halocline.transport.Ranks;
+import dev.halocline.transport.TransportException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -32,7 +32,7 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
     private volatile @Nullable Gathering underWay;
 
     /** After its shares, each rank sends one number that tells which reductions they are for. */
-@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Round(Gathering gathering, long[] shares) {}
 
     Reducer(Resources resources, Ranks ranks) {
@@ -50,7 +50,8 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
             if (stage instanceof Stage.Reduce(List<DeclaredReduction> together)) {
                 byCount.computeIfAbsent(
                         together.size(),
-                        count -> new Round(ranks.openGathering(count * mostPorts + 1), new long[count * mostPorts + 1]));
+                        count ->
+                                new Round(ranks.openGathering(count * mostPorts + 1), new long[count * mostPorts + 1]));
             }
         }
     }
@@ -67,7 +68,7 @@ final class Reducer implements Watchdog.Awaited, AutoCloseable {
         waiting.add(subdomain);
         if (waiting.size() == resources.subdomains().size()) {
             round.shares()[shares.length * mostPorts] = signature();
-round.gathering().start(round.shares());
+            round.gathering().start(round.shares());
             underWay = round.gathering();
         }
     }
@@ -78,7 +79,7 @@ round.gathering().start(round.shares());
         if (gathering == null || !gathering.poll()) {
             return gathering != null;
         }
-requireSameReductions(gathering);
+        requireSameReductions(gathering);
         for (int i = 0; i < reductions.size(); i++) {
             DeclaredReduction reduction = reductions.get(i);
             double value = reduction.identity();
@@ -96,20 +97,24 @@ requireSameReductions(gathering);
         return false;
     }
 
-private long signature() {
-long signature = 0;
-for (DeclaredReduction reduction : reductions) { signature = signature * 1_000_003 + reduction.index(); }
-return signature;
-}
+    private long signature() {
+        long signature = 0;
+        for (DeclaredReduction reduction : reductions) {
+            signature = signature * 1_000_003 + reduction.index();
+        }
+        return signature;
+    }
 
-private void requireSameReductions(Gathering gathering) {
-long own = signature();
-for (int rank = 0; rank < ranks.size(); rank++) {
-if (gathering.get(rank, reductions.size() * mostPorts) != own) {
-throw new TransportException("Rank %d was reducing %s while rank %d was at another reduction. All ranks must run the same steps.".formatted(ranks.rank(), reductions, rank));
-}
-}
-}
+    private void requireSameReductions(Gathering gathering) {
+        long own = signature();
+        for (int rank = 0; rank < ranks.size(); rank++) {
+            if (gathering.get(rank, reductions.size() * mostPorts) != own) {
+                throw new TransportException(
+                        "Rank %d was reducing %s while rank %d was at another reduction. All ranks must run the same steps."
+                                .formatted(ranks.rank(), reductions, rank));
+            }
+        }
+    }
 
     @Override
     public boolean lacksHalo() {

@@ -1,8 +1,8 @@
 package dev.halocline.actors;
 
-import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Box;
 import dev.halocline.mesh.plan.Layout;
@@ -22,18 +22,24 @@ final class Slabs {
     private Slabs() {}
 
     static void visit(SubdomainAccess subdomain, DeclaredField field, Device device, boolean fills, Visitor visitor) {
-Box box = subdomain.box(field);
-Memory memory = subdomain.memory().of(field);
-Layout layout = field.shape().layout(subdomain.box());
-if (!device.isGpu()) { visitor.visit(box, device.view(memory), layout.offsetOf(box), layout.rowStride(), layout.planeStride());
-            } else if (fills && !field.addresses().isEmpty()) {
-// The gaps between a program's own rows may hold other subdomains' cells, and are written back too.
-synchronized (field) { visitCopies(subdomain.memory().stream(), memory, layout, box, true, visitor); }
-} else { visitCopies(subdomain.memory().stream(), memory, layout, box, fills, visitor); }
-}
+        Box box = subdomain.box(field);
+        Memory memory = subdomain.memory().of(field);
+        Layout layout = field.shape().layout(subdomain.box());
+        if (!device.isGpu()) {
+            visitor.visit(box, device.view(memory), layout.offsetOf(box), layout.rowStride(), layout.planeStride());
+        } else if (fills && !field.addresses().isEmpty()) {
+            // The gaps between a program's own rows may hold other subdomains' cells, and are written back too.
+            synchronized (field) {
+                visitCopies(subdomain.memory().stream(), memory, layout, box, true, visitor);
+            }
+        } else {
+            visitCopies(subdomain.memory().stream(), memory, layout, box, fills, visitor);
+        }
+    }
 
-private static void visitCopies(Stream stream, Memory memory, Layout layout, Box box, boolean fills, Visitor visitor) {
-int planes = Math.clamp(SLAB_BYTES / layout.planeStride(), 1, box.size().z());
+    private static void visitCopies(
+            Stream stream, Memory memory, Layout layout, Box box, boolean fills, Visitor visitor) {
+        int planes = Math.clamp(SLAB_BYTES / layout.planeStride(), 1, box.size().z());
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment host = arena.allocate(planes * layout.planeStride());
             for (int z = box.z0(); z < box.z1(); z += planes) {

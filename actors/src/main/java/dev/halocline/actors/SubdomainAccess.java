@@ -134,7 +134,7 @@ final class SubdomainAccess implements Subdomain {
                 piece.address(),
                 piece.bytes(),
                 // Not even managed memory: a loop would race with the kernels, those of the boundaries too.
-resources.device().isGpu() ? null : resources.device().view(piece));
+                resources.device().isGpu() ? null : resources.device().view(piece));
     }
 
     @Override

@@ -78,7 +78,7 @@ class RefusalAcrossRanksTest {
                         "star on rank 2"),
                 atFirstUse("memory", domain -> domain.scratch(odd(1L, 1L << 50)), "3 ranks that share memory"),
                 new Case("different saves", () -> differentSavesAreRefused(array.resolveSibling("saved.npy"))),
-new Case("missing file", () -> fileMissingOnOneRankIsRefusedOnAll(array)),
+                new Case("missing file", () -> fileMissingOnOneRankIsRefusedOnAll(array)),
                 new Case(
                         "exchange afterwards",
                         () -> HardGeometry.UNEVEN_PARTS_AND_WIDTHS
@@ -112,16 +112,16 @@ new Case("missing file", () -> fileMissingOnOneRankIsRefusedOnAll(array)),
     }
 
     private static void differentSavesAreRefused(Path file) {
-try (Domain domain = on(GRID).open()) {
-Field u = domain.field("u", FLOAT64, Ghost.of(1));
-Field v = domain.field("v", FLOAT32, Ghost.of(1));
-assertRefused(() -> domain.save(odd(u, v), file), "the field to save", "v on rank 2");
-assertRefused(() -> domain.save(u, odd(file, file.resolveSibling("own.npy"))), "own.npy on rank 2");
-assertThat(file).doesNotExist();
-}
-}
+        try (Domain domain = on(GRID).open()) {
+            Field u = domain.field("u", FLOAT64, Ghost.of(1));
+            Field v = domain.field("v", FLOAT32, Ghost.of(1));
+            assertRefused(() -> domain.save(odd(u, v), file), "the field to save", "v on rank 2");
+            assertRefused(() -> domain.save(u, odd(file, file.resolveSibling("own.npy"))), "own.npy on rank 2");
+            assertThat(file).doesNotExist();
+        }
+    }
 
-private static void fileMissingOnOneRankIsRefusedOnAll(Path array) {
+    private static void fileMissingOnOneRankIsRefusedOnAll(Path array) {
         try (Domain domain = on(GRID).divide(1, 3, 1).open()) {
             Field u = domain.field("u", INT32, Ghost.of(0));
 

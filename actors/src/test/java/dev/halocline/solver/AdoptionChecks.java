@@ -1,17 +1,19 @@
 package dev.halocline.solver;
 
-import dev.halocline.mesh.Axis;
-import dev.halocline.testing.Points;
-import dev.halocline.mesh.Ghost;
-import dev.halocline.Boundary;
-import dev.halocline.Field;
-import dev.halocline.mesh.Face;
-import dev.halocline.mesh.Grid;
-import java.nio.file.Path;
-import dev.halocline.Domain;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.halocline.Strided;
 import static dev.halocline.ElementType.FLOAT64;
+
+import dev.halocline.Boundary;
+import dev.halocline.Domain;
+import dev.halocline.Field;
+import dev.halocline.Strided;
+import dev.halocline.mesh.Axis;
+import dev.halocline.mesh.Face;
+import dev.halocline.mesh.Ghost;
+import dev.halocline.mesh.Grid;
+import dev.halocline.testing.Points;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+
 final class AdoptionChecks {
     private static final int PITCH = 19;
 
@@ -31,12 +33,14 @@ final class AdoptionChecks {
             });
             domain.save(plain, file);
 
-            Field u = domain.adopt("u", FLOAT64, Ghost.of(1), tile -> new Strided(array.get() + 6L * tile * Double.BYTES, PITCH, 0));
+            Field u = domain.adopt(
+                    "u", FLOAT64, Ghost.of(1), tile -> new Strided(array.get() + 6L * tile * Double.BYTES, PITCH, 0));
             domain.boundary(u, Boundary.antisymmetric(), Face.Y_LOW);
             domain.boundary(u, Boundary.constant(500), Face.Y_HIGH);
             domain.load(u, file);
             domain.run(domain.exchange(u));
-            Points expected = (x, y, z) -> y == 4 ? 500 : (y < 0 ? -1 : 1) * values.at(Math.floorMod(x, 12), Math.max(y, 0), z);
+            Points expected =
+                    (x, y, z) -> y == 4 ? 500 : (y < 0 ? -1 : 1) * values.at(Math.floorMod(x, 12), Math.max(y, 0), z);
             domain.forEach(sub -> expected.assertHeld(sub, u, sub.view(u).box()));
         }
     }

@@ -1,14 +1,16 @@
 package dev.halocline.solver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.halocline.Combine;
+import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
+import dev.halocline.Reduction;
+import dev.halocline.mesh.Grid;
+import dev.halocline.transport.testing.Job;
 import dev.halocline.transport.testing.Mpirun;
 import org.junit.jupiter.api.Test;
-import dev.halocline.Reduction;
-import dev.halocline.transport.testing.Job;
-import dev.halocline.Combine;
-import dev.halocline.mesh.Grid;
-import dev.halocline.DeviceKind;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class DifferentReductionsTest {
     @Test
     void ranksThatMeetAtDifferentReductionsFailAndGetNoResult() {

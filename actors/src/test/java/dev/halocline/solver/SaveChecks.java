@@ -50,22 +50,24 @@ final class SaveChecks {
     }
 
     static void aFieldIsSavedAfterALaterOneDidNotFit(Setting setting, Path folder) {
-Path file = folder.resolve("rescued.npy");
-try (Domain domain = setting.open(GRID, 3, 1, 1)) {
-Field u = domain.field("u", FLOAT64, Ghost.of(1));
-domain.forEach(sub -> Points.random(6).write(sub, u));
-Field huge = domain.field("huge", FLOAT64, Ghost.of(20_000));
-assertThatThrownBy(() -> domain.save(huge, file)).isInstanceOf(RefusedException.class).hasMessageContaining("free");
-domain.save(u, file);
-}
-try (Domain domain = setting.open(GRID, 1, 3, 1)) {
-Field u = domain.field("u", FLOAT64, Ghost.of(1));
-domain.load(u, file);
-domain.forEach(sub -> Points.random(6).assertHeld(sub, u, sub.box()));
-}
-}
+        Path file = folder.resolve("rescued.npy");
+        try (Domain domain = setting.open(GRID, 3, 1, 1)) {
+            Field u = domain.field("u", FLOAT64, Ghost.of(1));
+            domain.forEach(sub -> Points.random(6).write(sub, u));
+            Field huge = domain.field("huge", FLOAT64, Ghost.of(20_000));
+            assertThatThrownBy(() -> domain.save(huge, file))
+                    .isInstanceOf(RefusedException.class)
+                    .hasMessageContaining("free");
+            domain.save(u, file);
+        }
+        try (Domain domain = setting.open(GRID, 1, 3, 1)) {
+            Field u = domain.field("u", FLOAT64, Ghost.of(1));
+            domain.load(u, file);
+            domain.forEach(sub -> Points.random(6).assertHeld(sub, u, sub.box()));
+        }
+    }
 
-static void aRefusedSaveKeepsTheEarlierFileAndTheDomainGoesOn(Setting setting, Path folder) {
+    static void aRefusedSaveKeepsTheEarlierFileAndTheDomainGoesOn(Setting setting, Path folder) {
         Path file = folder.resolve("kept.npy");
         try (Domain domain = setting.open(GRID, 3, 1, 1)) {
             Field u = domain.field("u", FLOAT64, Ghost.of(1));

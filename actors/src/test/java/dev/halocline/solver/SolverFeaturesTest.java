@@ -32,8 +32,10 @@ class SolverFeaturesTest {
                 new Case("until", () -> ReductionChecks.aLoopEndsOnceEverySubdomainAgreesOrAtItsLimit(setting)),
                 new Case("kernel's sum", () -> ReductionChecks.kernelsAndLoopsContributeTogether(setting)),
                 new Case("late save", () -> SaveChecks.aFieldIsSavedAfterALaterOneDidNotFit(setting, folder)),
-new Case("adoption", () -> AdoptionChecks.tilesSideBySideInOneArrayAreLoadedAndExchanged(setting, folder)),
-new Case("save", () -> SaveChecks.aSavedFieldLoadsOnAnotherSplit(setting, folder)),
+                new Case(
+                        "adoption",
+                        () -> AdoptionChecks.tilesSideBySideInOneArrayAreLoadedAndExchanged(setting, folder)),
+                new Case("save", () -> SaveChecks.aSavedFieldLoadsOnAnotherSplit(setting, folder)),
                 new Case(
                         "refused save",
                         () -> SaveChecks.aRefusedSaveKeepsTheEarlierFileAndTheDomainGoesOn(setting, folder))));

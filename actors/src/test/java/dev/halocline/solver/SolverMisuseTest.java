@@ -45,8 +45,8 @@ class SolverMisuseTest {
             assertRefused(() -> domain.start(halo), "inish");
             assertRefused(() -> domain.forEach(_ -> {}), "inish");
             Exchange late = domain.exchange(domain.field("v", FLOAT64, Ghost.of(1)));
-assertRefused(() -> domain.start(late), "before the first start");
-domain.finish(halo);
+            assertRefused(() -> domain.start(late), "before the first start");
+            domain.finish(halo);
             domain.forEach(sub -> assertThat(sub.step()).isEqualTo(1));
         }
     }
@@ -59,8 +59,8 @@ domain.finish(halo);
             assertRefused(() -> domain.boundary(u, Boundary.edge(), Face.X_LOW), "x_low", "periodic");
             assertRefused(() -> domain.boundary(u, Boundary.constant(0.5)), "0.5", "int32");
             Field single = domain.field("single", FLOAT32, Ghost.of(1));
-assertRefused(() -> domain.boundary(single, Boundary.constant(1e300)), "float32", "fits");
-assertRefused(() -> domain.boundary(raw, Boundary.antisymmetric()), "raw");
+            assertRefused(() -> domain.boundary(single, Boundary.constant(1e300)), "float32", "fits");
+            assertRefused(() -> domain.boundary(raw, Boundary.antisymmetric()), "raw");
             assertRefused(() -> domain.boundary(raw, Boundary.constant(new byte[3])), "2 bytes");
             var _ = domain.exchange(u);
             assertRefused(() -> domain.boundary(u, Boundary.edge()), "before");
@@ -90,14 +90,15 @@ assertRefused(() -> domain.boundary(raw, Boundary.antisymmetric()), "raw");
     }
 
     @Test
-void oneArrayForSeveralSubdomainsIsRefused() {
-try (Domain domain = builder().subdomains(2).open(); Arena arena = Arena.ofConfined()) {
-Strided array = new Strided(arena.allocate(1024, 8).address(), 10, 0);
-assertRefused(() -> domain.adopt("u", FLOAT64, Ghost.of(1), _ -> array), "subdomain 1", "its own memory");
-}
-}
+    void oneArrayForSeveralSubdomainsIsRefused() {
+        try (Domain domain = builder().subdomains(2).open();
+                Arena arena = Arena.ofConfined()) {
+            Strided array = new Strided(arena.allocate(1024, 8).address(), 10, 0);
+            assertRefused(() -> domain.adopt("u", FLOAT64, Ghost.of(1), _ -> array), "subdomain 1", "its own memory");
+        }
+    }
 
-@Test
+    @Test
     void cutsOwnersAndMemoryThatDoNotFitAreRefused() {
         assertRefused(() -> builder().cuts(Axis.X, 0, 5, 5).open(), "x");
         assertRefused(() -> builder().cuts(Axis.X, 0, 8).open(), "x");

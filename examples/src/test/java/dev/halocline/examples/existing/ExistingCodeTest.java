@@ -1,8 +1,5 @@
 package dev.halocline.examples.existing;
 
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
 import static dev.halocline.ElementType.FLOAT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,10 +16,13 @@ import dev.halocline.testing.Points;
 import dev.halocline.transport.mpi.Installation;
 import dev.halocline.transport.testing.Job;
 import dev.halocline.transport.testing.Mpirun;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -47,14 +47,17 @@ class ExistingCodeTest {
                 .run(
                         getClass(),
                         device,
-                        Installation.find(MpiSettings.DEFAULT).library().toString(), folder.toString());
+                        Installation.find(MpiSettings.DEFAULT).library().toString(),
+                        folder.toString());
         assertThat(result.status()).as(result.output()).isZero();
         assertThat(result.out().lines().filter("finalised"::equals)).hasSize(ranks);
     }
 
     public static void main(String[] arguments) throws IOException {
-// JCuda unpacks its library to one fixed name there, and a rank could load another's half-written file.
-System.setProperty("java.io.tmpdir", Files.createTempDirectory(Path.of(arguments[2]), "rank").toString());
+        // JCuda unpacks its library to one fixed name there, and a rank could load another's half-written file.
+        System.setProperty(
+                "java.io.tmpdir",
+                Files.createTempDirectory(Path.of(arguments[2]), "rank").toString());
         OwnMpi mpi = new OwnMpi(Path.of(arguments[1]));
         MemorySegment reversed = mpi.worldReversed();
         int rank = mpi.ask("MPI_Comm_rank", reversed);

@@ -14,9 +14,9 @@ import jcuda.driver.JCudaDriver;
 /** Turns the plain numbers that a program lends into memory and streams. */
 final class Loans {
     /** {@code CU_STREAM_PER_THREAD}. */
-private static final long PER_THREAD = 2;
+    private static final long PER_THREAD = 2;
 
-private Loans() {}
+    private Loans() {}
 
     /** A wrong address would fault in the copy kernel, and take the program's whole context with it. */
     static Memory memory(long address, long bytes, Gpu gpu) {
@@ -39,9 +39,10 @@ private Loans() {}
     /** JCuda has no public way from a number to a stream. */
     static CudaStream stream(long handle) {
         if (handle == PER_THREAD) {
-throw new RefusedException("The per-thread default stream is another stream on each of Halocline's threads, so an exchange could not wait for it. Create a stream, and pass that.");
-}
-CUstream stream = new CUstream();
+            throw new RefusedException(
+                    "The per-thread default stream is another stream on each of Halocline's threads, so an exchange could not wait for it. Create a stream, and pass that.");
+        }
+        CUstream stream = new CUstream();
         try {
             Field pointer = NativePointerObject.class.getDeclaredField("nativePointer");
             pointer.setAccessible(true);

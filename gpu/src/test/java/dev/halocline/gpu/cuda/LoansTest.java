@@ -1,10 +1,11 @@
 package dev.halocline.gpu.cuda;
 
-import org.junit.jupiter.api.Test;
-import dev.halocline.mesh.RefusedException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.halocline.mesh.RefusedException;
 import jcuda.driver.CUstream;
+import org.junit.jupiter.api.Test;
 
 class LoansTest {
     @Test
@@ -15,6 +16,8 @@ class LoansTest {
 
     @Test
     void thePerThreadStreamIsRefused() {
-        assertThatThrownBy(() -> Loans.stream(2)).isInstanceOf(RefusedException.class).hasMessageContaining("Create a stream");
+        assertThatThrownBy(() -> Loans.stream(2))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("Create a stream");
     }
 }
