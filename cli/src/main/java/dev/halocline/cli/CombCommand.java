@@ -88,8 +88,7 @@ final class CombCommand implements Runnable {
         int toStart = Relaunch.ranksToStart(execution);
         if (toStart > 1) {
             CombJob.check(arguments, settings, toStart);
-            Relaunch.asSameCommand(
-                    execution, spec.root().commandLine().getParseResult().originalArgs());
+            Relaunch.asSameCommand(execution, spec);
         }
         new CombJob(
                         arguments,

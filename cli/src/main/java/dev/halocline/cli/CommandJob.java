@@ -11,7 +11,6 @@ import dev.halocline.transport.TransportSelection;
 import dev.halocline.transport.mpi.World;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.PrintWriter;
-import java.io.Writer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -43,8 +42,7 @@ final class CommandJob {
             // Refused here, a bad split costs no job, and gets none of mpirun's banners.
             var _ = Split.of(settings, grid, toStart);
             TransportSelection.requireRealTransport(settings, execution, toStart);
-            Relaunch.asSameCommand(
-                    execution, command.root().commandLine().getParseResult().originalArgs());
+            Relaunch.asSameCommand(execution, command);
         }
         // After a signal the ranks still gather their figures, and after a refusal nobody waits for the others. So the
         // JVM's exit must leave MPI alone.
@@ -52,10 +50,10 @@ final class CommandJob {
                 TransportSelection.join(settings, execution).world().filter(world -> world.size() > 1);
         job.ifPresent(World::finishExplicitly);
         var _ = onDomain(command, settings, grid, ownSettings, rehearses, domain -> {
-            PrintWriter out =
-                    domain.rank() == 0 ? command.commandLine().getOut() : new PrintWriter(Writer.nullWriter());
+            PrintWriter out = command.commandLine().getOut();
             domain.publication().narrateTo(out::println);
             work.accept(domain, out);
+            SettingFlags.noteUnused(command, settings);
             return domain;
         });
         job.ifPresent(World::finish);

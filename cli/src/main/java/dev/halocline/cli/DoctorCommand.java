@@ -10,8 +10,6 @@ import dev.halocline.transport.Ranks;
 import dev.halocline.transport.TransportSelection;
 import dev.halocline.transport.mpi.Launch;
 import dev.halocline.transport.mpi.World;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -46,23 +44,22 @@ final class DoctorCommand implements Runnable {
         Sources settings = SettingFlags.read(spec);
         Execution execution = Execution.from(settings);
         Optional<Launch> launch = Errors.launch();
-        boolean speaks = launch.map(Launch::rank).orElse(0) == 0;
+
         Optional<OutputFile> file = Optional.ofNullable(json)
-                .filter(_ -> speaks)
+                .filter(_ -> Halocline.speaksForTheJob())
                 .map(path -> OutputFile.check("--json " + path, path, SettingFlags.configFile(spec)));
         if (launch.isPresent() && Relaunch.ranksToStart(execution) > 1) {
             // Where no job can start, this process stays to say why.
             if (Examination.canStartRanks(execution.mpi())) {
-                Relaunch.asSameCommand(
-                        execution, spec.root().commandLine().getParseResult().originalArgs());
+                Relaunch.asSameCommand(execution, spec);
             }
         } else {
             launch.ifPresent(job -> TransportSelection.requireSize(settings, execution, job.size()));
         }
-        Checklist list = new Checklist(
-                speaks ? spec.commandLine().getOut() : new PrintWriter(Writer.nullWriter()), Interruption::isRequested);
+        Checklist list = new Checklist(spec.commandLine().getOut(), Interruption::isRequested);
         Ranks ranks = new Examination(settings, list).carryOut();
         if (!Interruption.isRequested()) {
+            SettingFlags.noteUnused(spec, settings);
             file.ifPresent(place -> place.write(list.toJson()));
             ranks.world().ifPresent(World::finish);
         }

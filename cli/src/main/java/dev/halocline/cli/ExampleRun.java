@@ -46,7 +46,7 @@ record ExampleRun(ActorDomain domain, PrintWriter out, PrintWriter terminal) {
         double seconds = (System.nanoTime() - began) / 1e9;
         Figures figures = Measurement.figures(domain, true).merged();
         if (figures.exchange().count() > 0) {
-            out.print("\n" + Table.of(figures));
+            out.print("\n" + Table.of(figures) + Table.ofSampling(domain.setup()));
         }
         out.printf(Locale.ROOT, "Ran %s in %.3f s.%n", Table.count(done, "step"), seconds);
         if (done < steps) {

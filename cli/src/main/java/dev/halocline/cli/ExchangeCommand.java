@@ -11,7 +11,6 @@ import dev.halocline.View;
 import dev.halocline.config.Halo;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
-import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.metrics.Table;
@@ -79,7 +78,7 @@ final class ExchangeCommand implements Runnable {
         Halo halo;
         try (NpyReader array = NpyReader.open(input)) {
             type = array.type();
-            halo = Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
+            halo = SettingFlags.haloOf(array, settings);
         }
         Boundary boundary = boundaryFlag.read(type);
         Map<String, String> own = new HashMap<>(halo.asSettings());
@@ -97,7 +96,7 @@ final class ExchangeCommand implements Runnable {
                 ranks.together("making the output folder", () -> tiles.open(names, input));
                 boolean stop = Interruption.allowDuring(() -> exchange(domain, halo, boundary, type, tiles));
                 // No rank publishes its files unless all have written theirs.
-                if (ranks.allGather(Boolean.toString(stop), "writing the files").contains("true")) {
+                if (ranks.onAny(stop, "writing the files")) {
                     throw new JobFailedException("Interrupted. Nothing was written.", null);
                 }
                 others = ranks.together("publishing the files", () -> tiles.publish(names));
@@ -138,11 +137,7 @@ final class ExchangeCommand implements Runnable {
     }
 
     private void printNotes(PrintWriter out, Sources settings, long otherTiles) {
-        Arrays.stream(Key.values())
-                .filter(key -> (key == Key.GRID || !KEYS.contains(key))
-                        && settings.has(key)
-                        && !spec.commandLine().getParseResult().hasMatchedOption(key.flag()))
-                .forEach(key -> out.printf("Note: exchange does not use %s.%n", settings.describe(key)));
+        SettingFlags.noteUnused(spec, settings, Key.GRID);
         if (otherTiles > 0) {
             out.printf(
                     "Note: %s also holds %s from another split, left as found.%n",

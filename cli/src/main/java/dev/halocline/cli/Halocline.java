@@ -1,5 +1,6 @@
 package dev.halocline.cli;
 
+import dev.halocline.transport.mpi.Launch;
 import java.io.PrintWriter;
 import java.io.Writer;
 import picocli.CommandLine;
@@ -65,8 +66,9 @@ public final class Halocline implements Runnable {
         System.exit(status);
     }
 
-    private static boolean speaksForTheJob() {
-        return System.getenv().getOrDefault("OMPI_COMM_WORLD_RANK", "0").equals("0");
+    /** Only then does a command's standard output lead anywhere. */
+    static boolean speaksForTheJob() {
+        return Errors.launch().map(Launch::rank).orElse(0) == 0;
     }
 
     /** Runs one command line, and returns its exit status. */

@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -98,7 +97,12 @@ final class HeatCommand implements Runnable {
                 "overlap", overlap.name(),
                 "input, --output and --png",
                         List.of(input != null, output != null, png != null).toString());
-        CommandJob.run(spec, settings, grid, own, false, (domain, out) -> solve(domain, boundary, out));
+        CommandJob.run(spec, settings, grid, own, false, (domain, out) -> {
+            solve(domain, boundary, out);
+            if (input != null) {
+                SettingFlags.noteUnused(spec, settings, Key.GRID);
+            }
+        });
     }
 
     private Grid grid(Sources settings) {
@@ -106,8 +110,7 @@ final class HeatCommand implements Runnable {
             return Halo.from(settings).grid();
         }
         try (NpyReader array = NpyReader.open(input)) {
-            return Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()))
-                    .grid();
+            return SettingFlags.haloOf(array, settings).grid();
         }
     }
 

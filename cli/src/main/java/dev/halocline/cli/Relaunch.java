@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Model.CommandSpec;
 
 /**
  * Replaces this process with another JVM like it, or with an mpirun of several. No parent stays behind, so signals,
@@ -29,10 +30,10 @@ final class Relaunch {
     private Relaunch() {}
 
     /** Becomes the job that runs this same command line on as many ranks as the settings ask for. */
-    static void asSameCommand(Execution execution, List<String> commandLine) {
-        List<String> program =
-                new ArrayList<>(List.of("-cp", System.getProperty("java.class.path"), Halocline.class.getName()));
-        program.addAll(commandLine);
+    static void asSameCommand(Execution execution, CommandSpec command) {
+        List<String> program = new ArrayList<>(List.of(
+                TerminalProgress.jvmFlag(), "-cp", System.getProperty("java.class.path"), Halocline.class.getName()));
+        program.addAll(command.root().commandLine().getParseResult().originalArgs());
         asJava(execution, program);
     }
 

@@ -2,10 +2,13 @@ package dev.halocline.cli;
 
 import dev.halocline.config.Execution;
 import dev.halocline.config.Fault;
+import dev.halocline.config.Halo;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
+import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.metrics.OutputFile;
+import dev.halocline.npy.NpyReader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -13,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -110,6 +114,28 @@ final class SettingFlags {
             }
         }
         return sources;
+    }
+
+    /** Tells of the settings in the file for which this command has no flag. One file may serve several commands. */
+    static void noteUnused(CommandSpec command, Sources settings) {
+
+        Arrays.stream(Key.values())
+                .filter(key -> command.findOption(key.flag()) == null)
+                .forEach(key -> noteUnused(command, settings, key));
+    }
+
+    /** Tells of a setting that the file has, unless a flag gave it too. */
+    static void noteUnused(CommandSpec command, Sources settings, Key key) {
+        if (settings.has(key) && value(command, key.flag()).isEmpty()) {
+            command.commandLine()
+                    .getOut()
+                    .printf("Note: %s does not use %s.%n", command.name(), settings.describe(key));
+        }
+    }
+
+    /** The halo of the settings, on the grid that an array's shape gives. */
+    static Halo haloOf(NpyReader array, Sources settings) {
+        return Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
     }
 
     /** Refuses a trace or a targets file that would replace the settings file, or a file that the command reads. */

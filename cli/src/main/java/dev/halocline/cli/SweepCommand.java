@@ -99,7 +99,7 @@ final class SweepCommand implements Runnable {
 
     private List<Trial> sweep(List<Combination> combinations, Runner runner, Outputs outputs, boolean speaks) {
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
-        PrintWriter out = speaks ? spec.commandLine().getOut() : nowhere;
+        PrintWriter out = spec.commandLine().getOut();
         List<Trial> ranking =
                 new Sweep(combinations, runner, speaks ? spec.commandLine().getErr() : nowhere).run(outputs::keep);
         if (!Ranking.allSkipped(ranking)) {

@@ -85,8 +85,7 @@ final class SweepJob implements Runner {
             return false;
         }
         try {
-            return !ranks.allGather(Boolean.toString(Interruption.isRequested()), "turning to the next combination")
-                    .contains("true");
+            return !ranks.onAny(Interruption.isRequested(), "turning to the next combination");
         } catch (TransportException e) {
             inStep = false;
             lastFailure = e;

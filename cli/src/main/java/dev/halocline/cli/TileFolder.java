@@ -3,6 +3,7 @@ package dev.halocline.cli;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.metrics.IoCause;
+import dev.halocline.transport.probe.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -94,10 +95,7 @@ final class TileFolder implements AutoCloseable {
     public void close() {
         try {
             if (Files.isDirectory(drafts)) {
-                for (Path draft : list(drafts)) {
-                    Files.delete(draft);
-                }
-                Files.delete(drafts);
+                Folders.delete(drafts);
             }
         } catch (IOException e) {
             throw new UncheckedIOException("Could not remove %s (%s).".formatted(drafts, IoCause.of(e)), e);

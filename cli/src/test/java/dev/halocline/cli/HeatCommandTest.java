@@ -85,4 +85,16 @@ class HeatCommandTest {
         Invocation.of("example heat --input", folder.resolve("absent.npy")).assertRefused("absent.npy");
         Invocation.of("example heat --output", folder.resolve("a/b.npy")).assertRefused("--output");
     }
+
+    @Test
+    void settingsOfAFileThatItHasNoUseForAreNamed() throws IOException {
+        Path file = Files.writeString(folder.resolve("run.conf"), "grid = 8x8, ghost = 2, cycles = 5, threads = 1");
+
+        Invocation run = Invocation.of("example heat --steps 2 --phase-sampling 2 --config", file)
+                .assertSucceeded();
+
+        assertThat(run.out())
+                .contains("heat does not use ghost = 2", "heat does not use cycles = 5", "in one cycle of every 2")
+                .doesNotContain("use grid", "use threads");
+    }
 }

@@ -66,7 +66,8 @@ public final class Table {
                         outcome.warmupCycles());
     }
 
-    private static String ofSampling(Setup setup) {
+    /** A line on how often the phases were timed, unless that was always. */
+    public static String ofSampling(Setup setup) {
         return setup.phaseSampling() == 1
                 ? ""
                 : "Phases were timed in one cycle of every %s, and the exchange in all.\n"
@@ -104,11 +105,18 @@ public final class Table {
         return table.append(row("exchange", figures.exchange()))
                 .append(String.format(
                         Locale.ROOT,
-                        "\nEach cycle fills %,d bytes of ghosts, at %.2f GB/s, and sends %s.\n",
+                        "\nEach cycle fills %,d bytes of ghosts, at %s GB/s, and sends %s.\n",
                         figures.perCycle(counts.ghostBytes()),
-                        figures.ghostBytesPerSecond() / 1e9,
+                        gigabytes(figures.ghostBytesPerSecond()),
                         count(figures.perCycle(counts.messages()), "message")))
                 .toString();
+    }
+
+    /** In two decimals, or in two digits where that takes more. */
+    public static String gigabytes(double bytes) {
+        double value = bytes / 1e9;
+        int decimals = value > 0 && value < 0.1 ? 1 - (int) Math.floor(Math.log10(value)) : 2;
+        return String.format(Locale.ROOT, "%." + decimals + "f", value);
     }
 
     /** A number with its noun, such as {@code 1 cycle} or {@code 2,000 cycles}. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,5 +70,11 @@ class TableTest {
                         new Outcome(false, 0, 9, 0, 0, Optional.empty())))
                 .startsWith("Interrupted")
                 .doesNotContainIgnoringCase("verified");
+    }
+
+    @Test
+    void aLowBandwidthKeepsTwoDigits() {
+        assertThat(DoubleStream.of(0, 4.7e6, 63e6, 630e6, 123.456e9).mapToObj(Table::gigabytes))
+                .containsExactly("0.00", "0.0047", "0.063", "0.63", "123.46");
     }
 }

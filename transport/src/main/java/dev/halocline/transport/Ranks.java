@@ -86,6 +86,11 @@ public final class Ranks {
                 .toList();
     }
 
+    /** Whether something holds on any rank. */
+    public boolean onAny(boolean here, String doing) {
+        return allGather(Boolean.toString(here), doing).contains("true");
+    }
+
     /** On rank 0 each rank's bytes, and on the others nothing. No rank may be refusing. */
     public List<byte[]> gather(byte[] mine, String doing) {
         return world == null ? List.of(mine) : world.gather(mine, setUpTimeout(), doing);

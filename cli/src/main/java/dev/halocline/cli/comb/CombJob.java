@@ -147,6 +147,11 @@ public final class CombJob {
                                     .formatted(Table.count(verified, "verified exchange test"), files.summary()));
         } catch (JobFailedException | TransportException | DeviceException e) {
             files.say("Failed: " + e.getMessage());
+            if (allFailed) {
+                // Once rank 0 has failed, mpirun kills the others.
+                files.save();
+                job.await("saving the result files");
+            }
             // A wrong ghost is known to all ranks, and rank 0 tells of it.
             if (job.rank() == 0 || !allFailed) {
                 job.markFailed();
@@ -190,9 +195,7 @@ public final class CombJob {
 
     private void attempt(String title, BooleanSupplier stopRequested, Runnable test) {
         files.save();
-        stopped = stopped
-                || job.allGather(Boolean.toString(stopRequested.getAsBoolean()), "turning to the next test")
-                        .contains("true");
+        stopped = stopped || job.onAny(stopRequested.getAsBoolean(), "turning to the next test");
         if (stopped) {
             return;
         }

@@ -121,7 +121,12 @@ public final class Examination {
         for (int rank = 0; rank < ranks.size(); rank++) {
             Roster.Member member = roster.members().get(rank);
             list.add(Check.pass(
-                    "rank " + rank, "host %s, cores %s, %s".formatted(member.host(), member.cores(), member.about())));
+                    "rank " + rank,
+                    "host %s, cores %s, %s"
+                            .formatted(
+                                    member.host(),
+                                    member.cores().isEmpty() ? "unknown" : member.cores(),
+                                    member.about())));
         }
         Proofs proofs = new Proofs(prober, gpus.memory());
         Proof proof = proofs.renew(ranks);

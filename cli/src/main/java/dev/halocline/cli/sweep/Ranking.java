@@ -78,7 +78,7 @@ public final class Ranking {
                     fixed(exchange.p50() / least, 2),
                     fixed(exchange.mean(), 1),
                     fixed(exchange.p99(), 1),
-                    fixed(run.bytesPerSecond() / 1e9, 2)));
+                    Table.gigabytes(run.bytesPerSecond())));
             rows.add(row);
         }
         StringBuilder format = new StringBuilder();

@@ -3,14 +3,19 @@ package dev.halocline.cli.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halocline.cli.CombFile;
+import dev.halocline.cli.CorruptedComb;
 import dev.halocline.gpu.testing.TestGpu;
 import dev.halocline.transport.testing.Job;
 import dev.halocline.transport.testing.Mpirun;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Comb's command lines under mpirun. */
 class CombJobTest {
@@ -58,6 +63,29 @@ class CombJobTest {
                         "send:    0 partner    0 tag       144 items      1152 bytes",
                         "                      1 var       144 items/var      1152 bytes/var",
                         "recv:    0 partner    1 tag       144 items      1152 bytes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aWrongGhostOnTheLastRankEndsTheJobAndGivesNoTimers(int ranks) throws IOException {
+        Job.Result result = withoutGpu(ranks)
+                .run(
+                        CorruptedComb.class,
+                        Stream.concat(
+                                        Stream.of(folder.toString()),
+                                        Stream.of("6 -periodic 1 -comm disable mpi -exec enable omp".split(" ", -1)))
+                                .toArray(String[]::new));
+
+        assertThat(result.status()).as(result.output()).isEqualTo(1);
+        assertThat(result.survivors()).isEmpty();
+        assertThat(Commands.messages(result)).singleElement().asString().contains("Wrong ghost", "field var0");
+        for (String name : List.of("summary", "summary.csv", "proc000" + (ranks - 1))) {
+            List<String> lines = Files.readAllLines(folder.resolve("Comb_00_" + name));
+            assertThat(lines).as(name).noneMatch(line -> line.startsWith("Verified"));
+            assertThat(lines.get(lines.size() - 2))
+                    .isEqualTo("Starting test Comm mock Mesh seq Host Buffers seq Host seq Host");
+            assertThat(lines.getLast()).startsWith("Failed: Wrong ghost");
+        }
     }
 
     @Test

@@ -116,7 +116,7 @@ final class Laboratory {
         }
     }
 
-    /** Doubles the turns until rank 0's time is used. The best median counts, as the JIT and other work only add time. */
+    /** Doubles the turns until every rank's time is used. The best median counts, as the JIT and other work only add time. */
     private long time(Ring ring, Workbench bench) {
         long began = System.nanoTime();
         long best = Long.MAX_VALUE;
@@ -127,8 +127,7 @@ final class Laboratory {
             Arrays.sort(samples);
             best = Math.min(best, samples[turns / 2]);
             boolean early = System.nanoTime() - began < TIMING_NANOS && turns < MOST_TURNS;
-            more = Boolean.parseBoolean(
-                    ranks.allGather(Boolean.toString(early), "timing").getFirst());
+            more = ranks.onAny(early, "timing");
         }
         return best;
     }

@@ -50,7 +50,10 @@ final class ProbeCommand {
         removeAll(env, OF_THE_LAUNCHER);
         // A rank of a job that shares cores must give way while it waits.
         env.put("OMPI_MCA_mpi_yield_when_idle", "1");
-        List<String> command = new ArrayList<>(List.of("taskset", "--cpu-list", place.cores()));
+        List<String> command = new ArrayList<>();
+        if (!place.cores().isEmpty()) {
+            command.addAll(List.of("taskset", "--cpu-list", place.cores()));
+        }
         command.addAll(List.of(installation.mpirun().toString(), "--allow-run-as-root", "--oversubscribe"));
         command.addAll(List.of("--bind-to", "none", "-n", Integer.toString(place.processes()), "--host"));
         if (place.isLocal()) {

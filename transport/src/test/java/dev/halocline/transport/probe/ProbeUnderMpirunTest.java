@@ -2,11 +2,17 @@ package dev.halocline.transport.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halocline.config.Execution;
+import dev.halocline.config.MpiSettings;
+import dev.halocline.config.Sources;
+import dev.halocline.transport.mpi.Installation;
 import dev.halocline.transport.testing.Job;
 import dev.halocline.transport.testing.Mpirun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,5 +85,15 @@ class ProbeUnderMpirunTest {
         assertThat(outcome("crash again"))
                 .startsWith("refused: ")
                 .contains("a remembered test", "SIGSEGV", "--with-cuda", "--trust-mpi");
+    }
+
+    @Test
+    void aProbeStartsOnAHostThatDoesNotTellItsCores() {
+        MpiSettings mpi = Execution.from(Sources.none()).mpi();
+
+        assertThat(new Prober(mpi, Installation.find(mpi), Duration.ofSeconds(30))
+                        .untilFailure(new Place(1, List.of(), ""), List.of(new Experiment.Claims())))
+                .singleElement()
+                .matches(Finding::passed);
     }
 }
