@@ -83,6 +83,23 @@ abstract class TableContract extends DeviceContract {
         check(copies, Side.TARGET, _ -> false);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 8, 16, 24, 64})
+    void bothEndsOfTheSameRowsAreCopiedTogetherOrEitherAlone(int width) {
+        List<BoxCopy> gathers = new ArrayList<>();
+        List<BoxCopy> scatters = new ArrayList<>();
+        for (int end = 0; end < 2; end++) {
+            Region face = new Region(0, 4L * width * end, 5L * width, 5L * width * 72);
+            Region packed = new Region(1 + end, (long) width * end, width, 70L * width);
+            gathers.add(new BoxCopy(end, face, packed, width, 70, 19));
+            scatters.add(new BoxCopy(end, packed, face, width, 70, 19));
+        }
+        for (IntPredicate chosen : List.<IntPredicate>of(_ -> true, end -> end == 0, end -> end == 1, _ -> false)) {
+            check(gathers, Side.SOURCE, chosen);
+            check(scatters, Side.TARGET, chosen);
+        }
+    }
+
     @Test
     void emptyTablesAndEmptyCopiesDoNothing() {
         check(List.of(), Side.SOURCE, _ -> true);

@@ -29,7 +29,7 @@ import java.util.function.Function;
  */
 final class CudaTable implements PreparedTable {
     /** The size of copy.cu's Tile. */
-    private static final int TILE_BYTES = 64;
+    private static final int TILE_BYTES = 80;
 
     private record Route(int message, int sourceSlot, int targetSlot) {}
 
@@ -39,18 +39,19 @@ final class CudaTable implements PreparedTable {
 
     /** Cuts the table into tiles, and has {@code upload} put them on the device. */
     CudaTable(CopyTable table, CopyKernels kernels, Function<MemorySegment, Memory> upload) {
-        List<BoxCopy> tiles =
-                Tiles.of(table, copy -> (long) CopyKernels.UNITS_PER_TILE * Tiles.unit(copy), Integer.MAX_VALUE);
+        List<Twins> tiles = Twins.of(table, CopyKernels.UNITS_PER_TILE);
         int next = 0;
         while (next < tiles.size()) {
             int first = next;
             Map<Route, Integer> routes = new LinkedHashMap<>();
             while (next < tiles.size()
-                    && tiles.get(next).round() == tiles.get(first).round()
-                    && (routes.size() < kernels.maxRoutes() || routes.containsKey(route(tiles.get(next))))) {
-                routes.putIfAbsent(route(tiles.get(next++)), routes.size());
+                    && tiles.get(next).first().round()
+                            == tiles.get(first).first().round()
+                    && routes.size() + newRoutes(tiles.get(next), routes) <= kernels.maxRoutes()) {
+                tiles.get(next++).tiles().forEach(tile -> routes.putIfAbsent(route(tile), routes.size()));
             }
-            boolean computes = tiles.subList(first, next).stream().anyMatch(tile -> tile.arithmetic() != null);
+            boolean computes = tiles.subList(first, next).stream()
+                    .anyMatch(tile -> tile.first().arithmetic() != null);
             launches.add(new Launch(
                     computes ? kernels.computing() : kernels.holding(routes.size()),
                     new Blocks(new Extent(next - first, 1, 1), new Extent(CopyKernels.THREADS, 1, 1)),
@@ -59,15 +60,25 @@ final class CudaTable implements PreparedTable {
         }
     }
 
+    private static long newRoutes(Twins twins, Map<Route, Integer> known) {
+        return twins.tiles().stream()
+                .map(CudaTable::route)
+                .distinct()
+                .filter(route -> !known.containsKey(route))
+                .count();
+    }
+
     private static Route route(BoxCopy tile) {
         return new Route(tile.message(), tile.source().slot(), tile.target().slot());
     }
 
     @SuppressWarnings("EnumOrdinal") // The kernel knows them by their order.
-    private static MemorySegment encode(List<BoxCopy> tiles, Map<Route, Integer> routes) {
+    private static MemorySegment encode(List<Twins> tiles, Map<Route, Integer> routes) {
         ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(tiles.size(), TILE_BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN);
-        for (BoxCopy tile : tiles) {
+        for (Twins twins : tiles) {
+            BoxCopy tile = twins.first();
+            BoxCopy twin = twins.second();
             for (Region region : List.of(tile.source(), tile.target())) {
                 bytes.putLong(region.offset()).putLong(region.rowStride()).putLong(region.planeStride());
             }
@@ -77,11 +88,18 @@ final class CudaTable implements PreparedTable {
                     .putShort((short) tile.rows())
                     .putShort((short) (tile.bytes() / unit))
                     .putShort((short) unit)
-                    .putInt(Objects.requireNonNull(routes.get(route(tile))))
+                    .putShort(Objects.requireNonNull(routes.get(route(tile))).shortValue())
+                    .putShort(
+                            twin == null
+                                    ? -1
+                                    : Objects.requireNonNull(routes.get(route(twin)))
+                                            .shortValue())
                     .putShort((short)
                             (arithmetic == null ? -1 : arithmetic.operation().ordinal()))
                     .putShort((short)
-                            (arithmetic == null ? 0 : arithmetic.scalar().ordinal()));
+                            (arithmetic == null ? 0 : arithmetic.scalar().ordinal()))
+                    .putLong(twin == null ? 0 : twin.source().offset())
+                    .putLong(twin == null ? 0 : twin.target().offset());
         }
         return MemorySegment.ofArray(bytes.array());
     }

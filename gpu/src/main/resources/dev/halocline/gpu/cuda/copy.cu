@@ -14,11 +14,14 @@ struct Region {
 struct alignas(16) Tile {
   Region source, target;
   unsigned short rowUnits, rows, units, unitBytes;
-  int route;
+  short route;
+    // A twin is a second box of the same shape and strides, at the other end of the same rows. Without one this is -1.
+    short twinRoute;
   // Ordinals of Arithmetic's enums. A plain copy has the operation -1.
   short operation, scalar;
+    long long twinSourceOffset, twinTargetOffset;
 };
-static_assert(sizeof(Tile) == 64, "CudaTable writes 64 bytes for each tile");
+static_assert(sizeof(Tile) == 80, "CudaTable writes 80 bytes for each tile");
 
 // The addresses that a tile's offsets start from. Both are null if its message is not in this launch.
 struct Route {
@@ -66,11 +69,43 @@ __device__ inline void copyUnits(const Tile& tile, Route route, Write write = Wr
   }
 }
 
+// Neighbouring threads take the two ends of one row. Each has one unit in flight: with more, the cache drops a line
+// between the load that fetched it and the store that needs it.
+template <typename Unit>
+__device__ inline void copyTwins(const Tile& tile, Route route, Route twin) {
+    const int width = 2 * tile.rowUnits;
+    const float perRow = __fdividef(1.0f, width);
+    const float perPlane = __fdividef(1.0f, tile.rows);
+#pragma unroll 1
+    for (int unit = threadIdx.x; unit < 2 * tile.units; unit += THREADS) {
+        const int line = quotient(unit, perRow);
+        const int plane = quotient(line, perPlane);
+        const int row = line - plane * tile.rows;
+        const int column = unit - line * width;
+        const bool isTwin = column >= tile.rowUnits;
+        if ((isTwin ? twin.source : route.source) == nullptr) continue;
+        const int inRow = (isTwin ? column - tile.rowUnits : column) * (int)sizeof(Unit);
+        const char* from = isTwin ? twin.source + tile.twinSourceOffset : route.source + tile.source.offset;
+        char* to = isTwin ? twin.target + tile.twinTargetOffset : route.target + tile.target.offset;
+        *(Unit*)(to + plane * tile.target.planeStride + row * tile.target.rowStride + inRow) =
+            *(const Unit*)(from + plane * tile.source.planeStride + row * tile.source.rowStride + inRow);
+    }
+}
+
+template <typename Unit, int N>
+__device__ inline void copyPlain(const Tile& tile, Route route, const Routes<N>& routes) {
+    if (tile.twinRoute >= 0) {
+        copyTwins<Unit>(tile, route, routes.route[tile.twinRoute]);
+    } else {
+        copyUnits<Unit>(tile, route);
+    }
+}
+
 template <bool COMPUTES, int N>
 __device__ inline void copyTile(const Tile* __restrict__ tiles, const Routes<N>& routes) {
   const Tile tile = tiles[blockIdx.x];
   const Route route = routes.route[tile.route];
-  if (route.source == nullptr) return;
+  if (route.source == nullptr && tile.twinRoute < 0) return;
   if (COMPUTES && tile.operation >= 0) {
     const Compute compute{tile.operation};
     switch (tile.scalar) {
@@ -82,11 +117,11 @@ __device__ inline void copyTile(const Tile* __restrict__ tiles, const Routes<N>&
     return;
   }
   switch (tile.unitBytes) {
-    case 16: copyUnits<uint4>(tile, route); break;
-    case 8: copyUnits<unsigned long long>(tile, route); break;
-    case 4: copyUnits<unsigned>(tile, route); break;
-    case 2: copyUnits<unsigned short>(tile, route); break;
-    default: copyUnits<unsigned char>(tile, route);
+    case 16: copyPlain<uint4>(tile, route, routes); break;
+    case 8: copyPlain<unsigned long long>(tile, route, routes); break;
+    case 4: copyPlain<unsigned>(tile, route, routes); break;
+    case 2: copyPlain<unsigned short>(tile, route, routes); break;
+    default: copyPlain<unsigned char>(tile, route, routes);
   }
 }
 
