@@ -71,8 +71,9 @@ final class HeatCommand implements Runnable {
     @Option(
             names = "--overlap",
             paramLabel = "on|off",
-            description = "Compute the inner cells while the halos travel (default: on).")
-    private Overlap overlap = Overlap.on;
+            description =
+                    "Compute the inner cells while the halos travel (default: on, unless all halos are local copies).")
+    private @Nullable Overlap overlap;
 
     @Mixin
     private BoundaryFlag boundaryFlag;
@@ -94,7 +95,7 @@ final class HeatCommand implements Runnable {
         Map<String, String> own = Map.of(
                 "steps", Long.toString(steps),
                 "boundary", boundaryFlag.text(),
-                "overlap", overlap.name(),
+                "overlap", String.valueOf(overlap),
                 "input, --output and --png",
                         List.of(input != null, output != null, png != null).toString());
         CommandJob.run(spec, settings, grid, own, false, (domain, out) -> {
@@ -119,7 +120,9 @@ final class HeatCommand implements Runnable {
         // The output may replace the input: that is how a run is continued.
         var _ = run.check("--output", output, SettingFlags.configFile(spec));
         Optional<OutputFile> picture = run.check("--png", png, Optional.ofNullable(input));
-        Heat heat = new Heat(domain, boundary, overlap == Overlap.on);
+        // Local copies leave no wait to hide, and the shell's thin boxes are slower than whole rows.
+        boolean hasWaits = domain.ranks() > 1 || !domain.setup().localCopy();
+        Heat heat = new Heat(domain, boundary, overlap == null ? hasWaits : overlap == Overlap.on);
         if (input == null) {
             domain.forEach(sub -> heat.heatTheMiddle(sub, domain.grid()));
         } else {
