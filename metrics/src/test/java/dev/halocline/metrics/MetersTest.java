@@ -139,4 +139,19 @@ class MetersTest {
         into.countHalos(2, 30, 40);
         into.countCycle();
     }
+
+    @Test
+    void aRegistryThatRoundsBucketLabelsCountsEachSampleUnderItsOwn() {
+        meters.recordExchange(1_700);
+        assertThat(registry.get("halocline.exchange.histogram")
+                        .tag("le", "0.000001")
+                        .gauge()
+                        .value())
+                .isZero();
+        assertThat(registry.get("halocline.exchange.histogram")
+                        .tag("le", "0.000002")
+                        .gauge()
+                        .value())
+                .isOne();
+    }
 }
