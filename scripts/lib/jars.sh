@@ -45,9 +45,10 @@ publish_jars() {
 # The run gets none of this environment, lest it join the job of an mpirun around the launcher.
 train_start_up() {
   java_command "$JAVA_HOME"
+  # shellcheck disable=SC2154 # java_command's result
   env -i LC_ALL="$LC_ALL" "${java[@]}" -XX:AOTCacheOutput="$1/training" -cp "$1/*" dev.halocline.cli.Halocline \
-    run --device cpu --grid 8x8x8 --cycles 1 --warmup 0 --report "$2/report.json" </dev/null &>/dev/null &&
-    mv "$1/training" "$1/start-up.aot" 2>/dev/null || true
+    run --device cpu --grid 8x8x8 --cycles 1 --warmup 0 --report "$2/report.json" </dev/null &>/dev/null || return 0
+  mv "$1/training" "$1/start-up.aot" 2>/dev/null || true
 }
 
 # Sets $jars to a folder with the jars of the sources now in CHECKOUT.

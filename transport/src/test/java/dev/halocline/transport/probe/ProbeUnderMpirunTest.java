@@ -26,7 +26,8 @@ class ProbeUnderMpirunTest {
 
     @BeforeAll
     static void runTheJob() {
-        result = Mpirun.ranks(2).run(ChoosingRank.class, folder.toString());
+        // UCX would have the kernel read the bad address, which gives an error where these tests need a crash.
+        result = Mpirun.ranks(2).env("UCX_TLS", "self,posix").run(ChoosingRank.class, folder.toString());
     }
 
     private static String outcome(String name) throws IOException {
