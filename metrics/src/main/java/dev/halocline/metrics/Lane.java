@@ -14,8 +14,8 @@ public final class Lane {
     private final int subdomain;
     private final int sampling;
     private final Recording.@Nullable Timeline timeline;
-    private long warmUpTurn = -1;
-    private long turn = -1;
+    private final long[] turnsByPeriod = new long[2];
+    private long turn;
     private boolean sampled;
     private boolean traced;
 
@@ -27,10 +27,10 @@ public final class Lane {
     }
 
     public void beginTurn() {
-        boolean warmingUp = meters.isWarmingUp();
-        long number = warmingUp ? ++warmUpTurn : ++turn;
-        sampled = sampling == 1 || number % sampling == 0;
-        traced = timeline != null && !warmingUp;
+        int period = meters.period();
+        turn = turnsByPeriod[period]++;
+        sampled = sampling == 1 || turn % sampling == 0;
+        traced = timeline != null && period == Meters.TIMED;
     }
 
     /** A phase's whole time in this turn. */

@@ -17,12 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one domain measures on one rank. Any thread may record. */
 public final class Meters implements AutoCloseable {
+    static final int WARM_UP = 0;
+    static final int TIMED = 1;
+
     private final Recording recording;
     private final Tags rank;
-    private final MeterSet timed;
-    private final MeterSet discarded;
+    private final MeterSet[] byPeriod = new MeterSet[2];
     private final List<Runnable> withdrawals = new ArrayList<>();
-    private volatile boolean warmingUp;
+    /** An index, not a flag: a branch that the warm-up never took would throw away the compiled code as timing begins. */
+    private volatile int period = TIMED;
+
     private volatile Stretches.@Nullable Clock clock;
 
     /** Samples every turn, into one registry. */
@@ -33,8 +37,8 @@ public final class Meters implements AutoCloseable {
     public Meters(Recording recording, int rank, Allocations allocations) {
         this.recording = recording;
         this.rank = Tags.of("rank", Integer.toString(rank));
-        timed = new MeterSet(recording.registries(), this.rank);
-        discarded = new MeterSet(recording.understudies(), this.rank);
+        byPeriod[TIMED] = new MeterSet(recording.registries(), this.rank);
+        byPeriod[WARM_UP] = new MeterSet(recording.understudies(), this.rank);
         for (MemoryKind kind : MemoryKind.values()) {
             Tags memory = Tags.of("memory", kind.toString());
             publish(FunctionCounter.builder(
@@ -70,15 +74,15 @@ public final class Meters implements AutoCloseable {
 
     /** While warming up, samples take the same code path, so that it gets compiled too, and are thrown away. */
     public void setWarmingUp(boolean warmingUp) {
-        this.warmingUp = warmingUp;
+        period = warmingUp ? WARM_UP : TIMED;
     }
 
-    public boolean isWarmingUp() {
-        return warmingUp;
+    int period() {
+        return period;
     }
 
     private MeterSet current() {
-        return warmingUp ? discarded : timed;
+        return byPeriod[period];
     }
 
     public Lane lane(int subdomain) {
@@ -123,7 +127,7 @@ public final class Meters implements AutoCloseable {
     }
 
     public Figures figures() {
-        return timed.figures();
+        return byPeriod[TIMED].figures();
     }
 
     /** Withdraws the meters that read this domain's state. Timers and counters stay, and a later domain adds to them. */
