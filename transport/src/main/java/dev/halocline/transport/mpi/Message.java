@@ -1,6 +1,7 @@
 package dev.halocline.transport.mpi;
 
 import dev.halocline.gpu.Memory;
+import dev.halocline.gpu.MemoryKind;
 import dev.halocline.transport.mpi.Binding.Direction;
 import dev.halocline.transport.mpi.Binding.Envelope;
 import dev.halocline.transport.mpi.Binding.Transfer;
@@ -11,6 +12,11 @@ import java.util.List;
 final class Message {
     /** Well below 2 GiB, near which single reads and writes of the kernel's fall short. */
     static final int LARGEST_PIECE = 1 << 30;
+
+    /** Open MPI's shared memory sends this much at once. A few such pieces cost less than the handshake for one longer. */
+    private static final int EAGER_PIECE = 4000;
+
+    private static final int MOST_EAGER_PIECES = 3;
 
     private final Transfer[] pieces;
     private int ended;
@@ -25,9 +31,13 @@ final class Message {
         if (buffer.bytes() == 0) {
             return List.of(new Envelope(direction, 0, 0, peer, tag));
         }
+        boolean onHost = buffer.kind() == MemoryKind.HOST || buffer.kind() == MemoryKind.PINNED;
+        int piece = onHost && buffer.bytes() <= MOST_EAGER_PIECES * EAGER_PIECE
+                ? Math.min(largestPiece, EAGER_PIECE)
+                : largestPiece;
         List<Envelope> pieces = new ArrayList<>();
-        for (long offset = 0; offset < buffer.bytes(); offset += largestPiece) {
-            int bytes = (int) Math.min(largestPiece, buffer.bytes() - offset);
+        for (long offset = 0; offset < buffer.bytes(); offset += piece) {
+            int bytes = (int) Math.min(piece, buffer.bytes() - offset);
             pieces.add(new Envelope(direction, buffer.address() + offset, bytes, peer, tag));
         }
         return pieces;
