@@ -27,7 +27,10 @@ import java.util.stream.IntStream;
 /** A run's cycles. Each writes new values, exchanges between two barriers, and checks every ghost cell. */
 public final class Cycles {
     /** The JIT needs about this long to compile an exchange. */
-    public static final Duration WARM_UP = Duration.ofSeconds(2);
+    private static final Duration WARM_UP = Duration.ofSeconds(2);
+
+    /** On a single core, to which mpirun binds by default, it takes turns with the exchange. */
+    private static final Duration WARM_UP_ON_ONE_CORE = Duration.ofSeconds(6);
 
     /** Hears of the work around the exchanges. The times are one subdomain's in one cycle, and come from its thread. */
     public interface Listener {
@@ -58,7 +61,14 @@ public final class Cycles {
     private Findings inTimedCycles = Findings.NONE;
 
     public Cycles(Domain domain, Ranks ranks, Halo halo, Workload workload) {
-        this(domain, ranks, halo, workload, WARM_UP, Optional.empty());
+        this(domain, ranks, halo, workload, timeForTheJit(ranks), Optional.empty());
+    }
+
+    /** The same on all ranks, which must all ask. */
+    public static Duration timeForTheJit(Ranks ranks) {
+        return ranks.onAny(Runtime.getRuntime().availableProcessors() == 1, "counting cores")
+                ? WARM_UP_ON_ONE_CORE
+                : WARM_UP;
     }
 
     /**

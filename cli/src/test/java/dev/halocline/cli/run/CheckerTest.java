@@ -8,6 +8,7 @@ import dev.halocline.ElementType;
 import dev.halocline.Exchange;
 import dev.halocline.Field;
 import dev.halocline.Step;
+import dev.halocline.Subdomain;
 import dev.halocline.View;
 import dev.halocline.cli.run.Findings.WrongCell;
 import dev.halocline.gpu.testing.Ptx;
@@ -96,6 +97,36 @@ class CheckerTest {
 
         assertThat(findings.wrong()).isEqualTo(1);
         assertThat(findings.first()).contains(new WrongCell(0, 1, 1, 5, -1, 0, 42, ~3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "cuda"})
+    void aChangeToAnyOneGhostIsFoundAtItsCell(String device) {
+        Step exchanging = writing(device).exchange(halo);
+        for (int y = -1; y <= 4; y++) {
+            for (int x = 2; x <= 6; x++) {
+                List<Integer> cell = List.of(x, y);
+                Findings findings = after(exchanging.compute(subdomain -> flip(subdomain, cell)));
+                boolean isGhost = x == 2 || x == 6 || y == -1 || y == 4;
+                assertThat(findings.wrong()).isEqualTo(isGhost ? 1 : 0);
+                findings.first()
+                        .ifPresent(wrong ->
+                                assertThat(List.of(wrong.x(), wrong.y())).isEqualTo(cell));
+                domain.forEach(checker::mark);
+            }
+        }
+    }
+
+    private void flip(Subdomain subdomain, List<Integer> cell) {
+        if (subdomain.index() == 1) {
+            View view = subdomain.view(fields.getFirst());
+            MemorySegment cells =
+                    MemorySegment.ofArray(new long[(int) view.box().cells()]);
+            subdomain.read(fields.getFirst(), cells);
+            long at = view.index(cell.get(0), cell.get(1), 0);
+            cells.setAtIndex(JAVA_LONG, at, cells.getAtIndex(JAVA_LONG, at) ^ Long.MIN_VALUE);
+            subdomain.write(fields.getFirst(), cells);
+        }
     }
 
     @Test
