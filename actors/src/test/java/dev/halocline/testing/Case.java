@@ -33,7 +33,7 @@ public record Case(String name, Runnable check) {
                 .timeout(Duration.ofMinutes(5))
                 .run(main, arguments);
 
-        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.status()).as(result.output()).isZero();
         assertThat(result.out())
                 .contains(cases.stream()
                         .flatMap(each -> IntStream.range(0, ranks).mapToObj(each::passedOn))

@@ -9,6 +9,7 @@ import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.ElementType;
 import dev.halocline.Field;
+import dev.halocline.cli.testing.Programs;
 import dev.halocline.cli.testing.Prometheus;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
@@ -66,6 +67,7 @@ class PrometheusTest {
 
     @BeforeAll
     static void startAll() throws Exception {
+        Programs.require("prometheus");
         prometheus = new Prometheus(folder, List.of());
         run = Mpirun.ranks(2)
                 .timeout(Duration.ofMinutes(4))
@@ -99,7 +101,9 @@ class PrometheusTest {
     @AfterAll
     static void stopAll() {
         Stream.of(run, solver).filter(Objects::nonNull).forEach(Job::close);
-        prometheus.close();
+        if (prometheus != null) {
+            prometheus.close();
+        }
     }
 
     @Test

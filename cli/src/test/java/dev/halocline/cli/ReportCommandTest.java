@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.halocline.cli.testing.Programs;
 import dev.halocline.transport.testing.Job;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,6 +65,7 @@ class ReportCommandTest {
             Files.write(inspector, file.readAllBytes());
         }
         // Its sandbox does not start as root. It can resolve no name, and so has no network.
+        Programs.require("chromium");
         ProcessBuilder chromium = new ProcessBuilder(
                 "chromium",
                 "--headless",

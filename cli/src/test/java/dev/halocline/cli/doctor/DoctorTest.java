@@ -117,7 +117,8 @@ class DoctorTest {
 
             assertThat(result.status()).isEqualTo(143);
             assertThat(result.survivors()).isEmpty();
-            assertThat(result.out()).doesNotContain("fail ");
+            // Before that row, a driver from which the GPU is hidden rightly fails.
+            assertThat(result.out().substring(result.out().indexOf("rank 0"))).doesNotContain("fail ");
             assertThat(file).doesNotExist();
         }
     }

@@ -16,7 +16,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * Hosts 0 and 1: network namespaces joined by a cable, each with a host name that both can resolve. They share this
@@ -34,10 +33,7 @@ public final class TwoHosts implements AutoCloseable {
     /** Keeps its scripts in the folder. Skips the test for a user who is not root, and on a host without ip. */
     public static TwoHosts make(Path folder) throws IOException {
         assumeTrue(call("id", "-u").strip().equals("0"), "only root can make network namespaces");
-        assumeTrue(
-                Stream.of(System.getenv("PATH").split(":", -1))
-                        .anyMatch(entry -> Files.isExecutable(Path.of(entry, "ip"))),
-                "network namespaces need ip, which scripts/test installs");
+        Programs.require("ip");
         TwoHosts hosts = new TwoHosts(folder);
         try {
             hosts.connect();
