@@ -19,13 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /** Collects a program's choices into a {@link DomainRequest}. */
 public final class DomainBuilder implements Domain.Builder {
     private final Grid grid;
     private Sources settings = Sources.none();
     private DeviceChoice supported = DeviceChoice.AUTO;
-    private MeterRegistry registry = new CompositeMeterRegistry();
+    private Supplier<MeterRegistry> registry = CompositeMeterRegistry::new;
 
     private final Map<Axis, List<Integer>> cuts = new EnumMap<>(Axis.class);
     private Optional<List<Integer>> owners = Optional.empty();
@@ -95,7 +96,8 @@ public final class DomainBuilder implements Domain.Builder {
 
     @Override
     public Domain.Builder meterRegistry(MeterRegistry meters) {
-        registry = Objects.requireNonNull(meters);
+        Objects.requireNonNull(meters);
+        registry = () -> meters;
         return this;
     }
 
@@ -105,7 +107,7 @@ public final class DomainBuilder implements Domain.Builder {
                 grid,
                 settings.withSystemProperties(System.getProperties()),
                 supported,
-                registry,
+                registry.get(),
                 false,
                 new Embedding(Map.copyOf(cuts), owners, communicator, cudaStream)));
         if (!domain.publication().isFindable()) {
