@@ -99,18 +99,38 @@ public final class Heat {
             sub.launch(kernel, blocks, threads, u, next, from.box(), part, axes, PLANES);
             return;
         }
-        MemorySegment in = from.segment();
-        MemorySegment out = sub.view(next).segment();
-        Extent size = part.size();
+        // An x face of the shell: as rows of one cell, it would take longer to start each than to compute it.
+        if (part.size().x() == 1) {
+            diffuseColumns(from, sub.view(next).segment(), part);
+        } else {
+            diffuseRows(from, sub.view(next).segment(), part);
+        }
+    }
+
+    /** Apart from the columns' loop: with both in one method the JIT can run out of room to inline the accesses. */
+    private void diffuseRows(View from, MemorySegment out, Box part) {
         for (int z = part.z0(); z < part.z1(); z++) {
-            if (size.x() == 1) {
-                // An x face of the shell: as rows of one cell, it would take longer to start each than to compute it.
-                diffuseColumn(in, out, from.index(part.x0(), part.y0(), z), size.y(), from.strideY(), from.strideZ());
-                continue;
-            }
             for (int y = part.y0(); y < part.y1(); y++) {
-                diffuseRow(in, out, from.index(part.x0(), y, z), size.x(), from.strideY(), from.strideZ());
+                diffuseRow(
+                        from.segment(),
+                        out,
+                        from.index(part.x0(), y, z),
+                        part.x1() - part.x0(),
+                        from.strideY(),
+                        from.strideZ());
             }
+        }
+    }
+
+    private void diffuseColumns(View from, MemorySegment out, Box part) {
+        for (int z = part.z0(); z < part.z1(); z++) {
+            diffuseColumn(
+                    from.segment(),
+                    out,
+                    from.index(part.x0(), part.y0(), z),
+                    part.y1() - part.y0(),
+                    from.strideY(),
+                    from.strideZ());
         }
     }
 
