@@ -185,8 +185,11 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
         if (transport == TransportChoice.MOCK) {
             return new MockTransport(device, execution.mock(), meters);
         }
-        Transport direct =
-                new DirectTransport(ranks.world().orElseThrow(), execution.mpi().mode(), execution.handling(), meters);
+        World world = ranks.world().orElseThrow();
+        if (device.isGpu()) {
+            world.finaliseOn(device);
+        }
+        Transport direct = new DirectTransport(world, execution.mpi().mode(), execution.handling(), meters);
         return transport == TransportChoice.DIRECT ? direct : new StagedTransport(direct, device, meters);
     }
 }

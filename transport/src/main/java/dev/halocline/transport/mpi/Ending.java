@@ -26,6 +26,7 @@ final class Ending {
     private volatile boolean failed;
     private volatile boolean finished;
     private volatile boolean explicit;
+    private volatile Runnable attachThread = () -> {};
 
     Ending(Binding binding, Launch launch, Gate gate, Communicators communicators) {
         this.binding = binding;
@@ -46,6 +47,10 @@ final class Ending {
                 });
             }
         }
+    }
+
+    void finaliseAfter(Runnable attach) {
+        attachThread = attach;
     }
 
     void leaveToCaller() {
@@ -92,6 +97,7 @@ final class Ending {
         }
         try {
             if (communicators.areIdle()) {
+                attachThread.run();
                 sayFarewell(timeout);
                 gate.shut("it has been finalised.");
                 finished = true;

@@ -59,6 +59,9 @@ record Startup(Launch launch, Installation installation, Optional<MpiJar> jar) {
         // Banners about fast networks that this host lacks, and about pinning that smcuda does without.
         Libmpi.setDefault("OMPI_MCA_btl_base_warn_component_unused", "0");
         Libmpi.setDefault("OMPI_MCA_mpi_common_cuda_warning", "0");
+        // Open MPI 4.1's smcuda would keep a peer's GPU buffers mapped after the peer frees them, and crash on later
+        // ones.
+        Libmpi.setDefault("OMPI_MCA_rcache_rgpusm_leave_pinned", "0");
         if (launch.size() == 1 && launch.starter() != Starter.MPIRUN) {
             // Open MPI 4.1 would fork a daemon for a lone process, or, inside a Slurm step, insist on PMI.
             Libmpi.setDefault("OMPI_MCA_ess_singleton_isolated", "1");

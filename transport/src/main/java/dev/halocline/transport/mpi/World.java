@@ -2,6 +2,7 @@ package dev.halocline.transport.mpi;
 
 import dev.halocline.config.MpiBinding;
 import dev.halocline.config.MpiSettings;
+import dev.halocline.gpu.Device;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.transport.TransportException;
 import java.time.Duration;
@@ -243,6 +244,11 @@ public final class World {
     /** Promises that the caller will call {@link #finish}, so that the JVM's exit leaves MPI usable by other hooks. */
     public void finishExplicitly() {
         ending.leaveToCaller();
+    }
+
+    /** Has the thread that finalises MPI make a GPU's context current, in which MPI frees what it holds there. */
+    public void finaliseOn(Device gpu) {
+        ending.finaliseAfter(gpu::attachThread);
     }
 
     /** As {@link #finish(Optional)}, with no limit. */
