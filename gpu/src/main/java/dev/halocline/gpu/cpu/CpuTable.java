@@ -43,7 +43,10 @@ final class CpuTable implements PreparedTable {
     /** For each tile that computes, the tile itself. */
     private final @Nullable BoxCopy[] computing;
 
+    private final ReadAhead readAhead;
+
     CpuTable(CopyTable table) {
+        readAhead = new ReadAhead(table);
         List<BoxCopy> tiles = Tiles.of(table, _ -> Long.MAX_VALUE, ROWS_PER_TILE);
         numbers = tiles.stream().flatMapToLong(CpuTable::numbersOf).toArray();
         computing = new BoxCopy[tiles.size()];
@@ -69,6 +72,7 @@ final class CpuTable implements PreparedTable {
     }
 
     void run(long[] slots, BitSet messages) {
+        readAhead.run(slots, messages);
         for (int tile = 0; tile < computing.length; tile++) {
             if (messages.get((int) numbers[tile * NUMBERS + MESSAGE])) {
                 copy(tile, slots);
