@@ -5,6 +5,7 @@ import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.examples.Heat;
 import dev.halocline.mesh.Grid;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -12,21 +13,30 @@ import java.util.Locale;
  * the mock link takes as long as one step's computation. Under mpirun the link is the real one.
  */
 public final class Overlap {
-    private static final Grid GRID = Grid.of(256, 256, 256).periodic();
+    /** The same cells. The cube has far more of them on its faces, whose copies take the one thread and cannot be hidden. */
+    private static final List<Grid> GRIDS =
+            List.of(Grid.of(4096, 4096).periodic(), Grid.of(256, 256, 256).periodic());
+
     private static final int STEPS = 10;
 
     private Overlap() {}
 
-    private static Domain.Builder builder() {
-        return Domain.of(GRID).only(DeviceKind.CPU).set("threads", "1").set("local-copy", "off");
+    private static Domain.Builder builder(Grid grid) {
+        return Domain.of(grid).only(DeviceKind.CPU).set("threads", "1").set("local-copy", "off");
     }
 
     public static void main(String[] arguments) {
-        Domain.Builder builder = builder();
-        try (Domain domain = builder().open()) {
+        GRIDS.forEach(Overlap::measure);
+    }
+
+    private static void measure(Grid grid) {
+        Domain.Builder builder = builder(grid);
+        long link = 0;
+        try (Domain domain = builder(grid).open()) {
             if (domain.ranks() == 1) {
                 double seconds = Turns.medians(computation(domain, warmed(domain, false)))[0] / STEPS;
-                builder.set("link-latency", Math.round(seconds * 1e6) + "us");
+                link = Math.round(seconds * 1e6);
+                builder.set("link-latency", link + "us");
             }
         }
         try (Domain blocking = builder.open();
@@ -40,9 +50,11 @@ public final class Overlap {
             if (blocking.rank() == 0) {
                 System.out.printf(
                         Locale.ROOT,
-                        "%d ranks, %d subdomains, ms a step: computation %.2f, blocking %.2f, overlapped %.2f; %.0f%% of the exchange is hidden%n",
+                        "%s, %d ranks, %d subdomains, ms a step: mock link %.2f, computation %.2f, blocking %.2f, overlapped %.2f; %.0f%% of the exchange is hidden%n",
+                        grid,
                         blocking.ranks(),
                         blocking.subdomains(),
+                        (double) link / 1e3,
                         1e3 * seconds[0] / STEPS,
                         1e3 * seconds[1] / STEPS,
                         1e3 * seconds[2] / STEPS,
@@ -53,7 +65,7 @@ public final class Overlap {
 
     private static Heat warmed(Domain domain, boolean overlap) {
         Heat heat = new Heat(domain, Boundary.untouched(), overlap);
-        domain.forEach(sub -> heat.heatTheMiddle(sub, GRID));
+        domain.forEach(sub -> heat.heatTheMiddle(sub, domain.grid()));
         return heat;
     }
 
