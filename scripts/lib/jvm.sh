@@ -11,6 +11,9 @@ jvm_flags=(
   # Fields live off the heap. Left alone, the JVM would size the heap by the host's memory and fill it with
   # garbage; this one starts small, and grows only with what is alive, up to a quarter of that memory.
   -XX:+UseSerialGC -Xms64m -Xmn32m
+  # A busy JIT can take the calls inside a memory access for rare ones and leave them out of line, which makes a loop
+  # over a field ten times slower for the rest of the run.
+  -XX:+UnlockDiagnosticVMOptions -XX:MinInlineFrequencyRatio=0
   # The counters are a mapped file in /tmp, whose write-back can stall a collection.
   -XX:-UsePerfData
   # The JVM's own warnings would go to standard output.

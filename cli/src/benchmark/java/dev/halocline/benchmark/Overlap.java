@@ -34,7 +34,11 @@ public final class Overlap {
         long link = 0;
         try (Domain domain = builder(grid).open()) {
             if (domain.ranks() == 1) {
-                double seconds = Turns.medians(computation(domain, warmed(domain, false)))[0] / STEPS;
+                Runnable computation = computation(domain, warmed(domain, false));
+                // Until the JIT is done a step takes longer, and the link would be slower than the computation it is to
+                // match.
+                var _ = Turns.medians(computation);
+                double seconds = Turns.medians(computation)[0] / STEPS;
                 link = Math.round(seconds * 1e6);
                 builder.set("link-latency", link + "us");
             }

@@ -107,7 +107,6 @@ public final class Heat {
         }
     }
 
-    /** Apart from the columns' loop: with both in one method the JIT can run out of room to inline the accesses. */
     private void diffuseRows(View from, MemorySegment out, Box part) {
         for (int z = part.z0(); z < part.z1(); z++) {
             for (int y = part.y0(); y < part.y1(); y++) {
