@@ -99,37 +99,18 @@ public final class Heat {
             sub.launch(kernel, blocks, threads, u, next, from.box(), part, axes, PLANES);
             return;
         }
-        // An x face of the shell: as rows of one cell, it would take longer to start each than to compute it.
-        if (part.size().x() == 1) {
-            diffuseColumns(from, sub.view(next).segment(), part);
-        } else {
-            diffuseRows(from, sub.view(next).segment(), part);
-        }
-    }
-
-    private void diffuseRows(View from, MemorySegment out, Box part) {
+        MemorySegment in = from.segment();
+        MemorySegment out = sub.view(next).segment();
+        Extent size = part.size();
         for (int z = part.z0(); z < part.z1(); z++) {
-            for (int y = part.y0(); y < part.y1(); y++) {
-                diffuseRow(
-                        from.segment(),
-                        out,
-                        from.index(part.x0(), y, z),
-                        part.x1() - part.x0(),
-                        from.strideY(),
-                        from.strideZ());
+            if (size.x() == 1) {
+                // An x face of the shell: as rows of one cell, it would take longer to start each than to compute it.
+                diffuseColumn(in, out, from.index(part.x0(), part.y0(), z), size.y(), from.strideY(), from.strideZ());
+                continue;
             }
-        }
-    }
-
-    private void diffuseColumns(View from, MemorySegment out, Box part) {
-        for (int z = part.z0(); z < part.z1(); z++) {
-            diffuseColumn(
-                    from.segment(),
-                    out,
-                    from.index(part.x0(), part.y0(), z),
-                    part.y1() - part.y0(),
-                    from.strideY(),
-                    from.strideZ());
+            for (int y = part.y0(); y < part.y1(); y++) {
+                diffuseRow(in, out, from.index(part.x0(), y, z), size.x(), from.strideY(), from.strideZ());
+            }
         }
     }
 
