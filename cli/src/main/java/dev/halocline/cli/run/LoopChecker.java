@@ -41,12 +41,14 @@ final class LoopChecker implements Checker {
         }
     }
 
+    /** Cells from (x, y, z) on, each (dx, dy) from the one before. */
+    private record Line(int x, int y, int z, int dx, int dy, int length) {}
+
     private final List<Field> fields;
     private final Values values;
     private final Stencil stencil;
     private final boolean wide;
-    private final long perRow;
-    private final long perPlane;
+    private final long cellBits;
     private final Tally[] tallies;
 
     LoopChecker(List<Field> fields, Values values, Stencil stencil, int subdomains) {
@@ -54,8 +56,7 @@ final class LoopChecker implements Checker {
         this.values = values;
         this.stencil = stencil;
         wide = fields.getFirst().type().bytes() == Long.BYTES;
-        perRow = values.perRow();
-        perPlane = values.perPlane();
+        cellBits = wide ? -1 : 0xFFFF_FFFFL;
         tallies = Stream.generate(Tally::new).limit(subdomains).toArray(Tally[]::new);
     }
 
@@ -78,7 +79,7 @@ final class LoopChecker implements Checker {
     private void fill(View view, Box box, long origin, long slope) {
         MemorySegment cells = view.segment();
         long corner = view.index(box.x0(), box.y0(), box.z0());
-        long first = origin + slope * place(box.x0(), box.y0(), box.z0());
+        long first = origin + slope * values.place(box.x0(), box.y0(), box.z0());
         Extent size = box.size();
         for (int z = 0; z < size.z(); z++) {
             for (int y = 0; y < size.y(); y++) {
@@ -86,14 +87,10 @@ final class LoopChecker implements Checker {
                         cells,
                         corner + y * view.strideY() + z * view.strideZ(),
                         size.x(),
-                        first + slope * place(0, y, z),
+                        first + slope * values.place(0, y, z),
                         slope);
             }
         }
-    }
-
-    private long place(int x, int y, int z) {
-        return x + y * perRow + z * perPlane;
     }
 
     /** Adding a table's entry, unlike counting, lets the JIT use vectors. */
@@ -144,7 +141,7 @@ final class LoopChecker implements Checker {
         for (int field = 0; field < views.length; field++) {
             if (filled) {
                 tally.filled += box.cells();
-                long first = values.origin(field, subdomain.step()) + place(x.owner(), y.owner(), z.owner());
+                long first = values.origin(field, subdomain.step()) + values.place(x.owner(), y.owner(), z.owner());
                 compare(subdomain, field, views[field], box, first, 1);
             } else {
                 tally.untouched += box.cells();
@@ -155,38 +152,65 @@ final class LoopChecker implements Checker {
 
     /** The box's first cell must hold {@code first}. */
     private void compare(Subdomain subdomain, int field, View view, Box box, long first, long slope) {
-        MemorySegment cells = view.segment();
-        long corner = view.index(box.x0(), box.y0(), box.z0());
-        long mask = wide ? -1 : 0xFFFF_FFFFL;
         Extent size = box.size();
         // An x face is walked by columns, whose cache misses overlap.
-        boolean byColumns = size.x() < SHORT_ROW && size.y() > size.x();
-        int length = byColumns ? size.y() : size.x();
-        long stride = byColumns ? view.strideY() : 1;
-        long rise = slope * (byColumns ? perRow : 1);
+        if (size.x() < SHORT_ROW && size.y() > size.x()) {
+            compareColumns(subdomain, field, view, box, first, slope);
+        } else {
+            compareRows(subdomain, field, view, box, first, slope);
+        }
+    }
+
+    private void compareRows(Subdomain subdomain, int field, View view, Box box, long first, long slope) {
+        MemorySegment cells = view.segment();
+        long corner = view.index(box.x0(), box.y0(), box.z0());
+        Extent size = box.size();
         for (int z = 0; z < size.z(); z++) {
-            for (int line = 0; line < (byColumns ? size.x() : size.y()); line++) {
-                int x = byColumns ? line : 0;
-                int y = byColumns ? 0 : line;
-                long start = corner + x + y * view.strideY() + z * view.strideZ();
-                long expected = first + slope * place(x, y, z);
-                if ((differences(cells, start, stride, length, expected, rise) & mask) == 0) {
-                    continue;
+            for (int y = 0; y < size.y(); y++) {
+                long start = corner + y * view.strideY() + z * view.strideZ();
+                long expected = first + slope * values.place(0, y, z);
+                if ((differences(cells, start, 1, size.x(), expected, slope) & cellBits) != 0) {
+                    Line row = new Line(box.x0(), box.y0() + y, box.z0() + z, 1, 0, size.x());
+                    addWrongCells(subdomain, field, view, row, expected, slope);
                 }
-                for (int i = 0; i < length; i++, expected += rise) {
-                    long found = read(cells, start + i * stride);
-                    if (((found ^ expected) & mask) != 0) {
-                        tallies[subdomain.index()].add(new WrongCell(
-                                subdomain.step(),
-                                subdomain.index(),
-                                field,
-                                box.x0() + (byColumns ? x : i),
-                                box.y0() + (byColumns ? i : y),
-                                box.z0() + z,
-                                found & mask,
-                                expected & mask));
-                    }
+            }
+        }
+    }
+
+    private void compareColumns(Subdomain subdomain, int field, View view, Box box, long first, long slope) {
+        MemorySegment cells = view.segment();
+        long corner = view.index(box.x0(), box.y0(), box.z0());
+        long rise = slope * values.place(0, 1, 0);
+        Extent size = box.size();
+        for (int z = 0; z < size.z(); z++) {
+            for (int x = 0; x < size.x(); x++) {
+                long start = corner + x + z * view.strideZ();
+                long expected = first + slope * values.place(x, 0, z);
+                if ((differences(cells, start, view.strideY(), size.y(), expected, rise) & cellBits) != 0) {
+                    Line column = new Line(box.x0() + x, box.y0(), box.z0() + z, 0, 1, size.y());
+                    addWrongCells(subdomain, field, view, column, expected, rise);
                 }
+            }
+        }
+    }
+
+    private void addWrongCells(Subdomain subdomain, int field, View view, Line line, long first, long rise) {
+        MemorySegment cells = view.segment();
+        long start = view.index(line.x(), line.y(), line.z());
+        long stride = line.dx() + line.dy() * view.strideY();
+        long expected = first;
+        for (int i = 0; i < line.length(); i++, expected += rise) {
+            long found = read(cells, start + i * stride);
+            if (((found ^ expected) & cellBits) != 0) {
+                tallies[subdomain.index()].add(new WrongCell(
+                        subdomain.step(),
+                        subdomain.index(),
+                        field,
+                        line.x() + i * line.dx(),
+                        line.y() + i * line.dy(),
+                        line.z(),
+                        found & cellBits,
+                        expected & cellBits));
             }
         }
     }
