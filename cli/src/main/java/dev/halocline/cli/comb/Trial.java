@@ -5,11 +5,11 @@ import dev.halocline.actors.DomainRequest;
 import dev.halocline.actors.Embedding;
 import dev.halocline.cli.run.Cycles;
 import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.Length;
 import dev.halocline.config.Sources;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.transport.Ranks;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -49,7 +49,7 @@ final class Trial {
      * @param onReady is called once nothing more can be refused
      * @param runner runs the cycles
      */
-    Result run(Duration warmUp, Runnable onReady, Function<Cycles, Cycles.Result> runner) {
+    Result run(Length warmUp, Runnable onReady, Function<Cycles, Cycles.Result> runner) {
         boolean alone = test.comm() == Comm.MOCK;
         Decomposition split = problem.exchanged();
         Embedding embedding = new Embedding(

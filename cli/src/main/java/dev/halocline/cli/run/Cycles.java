@@ -22,6 +22,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A run's cycles. Each writes new values, exchanges between two barriers, and checks every ghost cell. */
@@ -61,7 +62,17 @@ public final class Cycles {
     private Findings inTimedCycles = Findings.NONE;
 
     public Cycles(Domain domain, Ranks ranks, Halo halo, Workload workload) {
-        this(domain, ranks, halo, workload, timeForTheJit(ranks), Optional.empty());
+        this(domain, ranks, halo, workload, warmUpOf(workload, () -> timeForTheJit(ranks)), Optional.empty());
+    }
+
+    /**
+     * The workload's own number of cycles, or else a time. Only then is the time asked for, so if that gathers, the
+     * ranks must have agreed on the workload.
+     */
+    public static Length warmUpOf(Workload workload, Supplier<Duration> time) {
+        return workload.warmup().isPresent()
+                ? new Length.Cycles(workload.warmup().getAsLong())
+                : new Length.Time(time.get());
     }
 
     /** The same on all ranks, which must all ask. */
@@ -71,17 +82,13 @@ public final class Cycles {
                 : WARM_UP;
     }
 
-    /**
-     * Declares and allocates everything, so that any refusal comes from here.
-     *
-     * @param warmUpTime applies unless the workload has a number of cycles for that
-     */
+    /** Declares and allocates everything, so that any refusal comes from here. */
     public Cycles(
             Domain domain,
             Ranks ranks,
             Halo halo,
             Workload workload,
-            Duration warmUpTime,
+            Length warmUpLength,
             Optional<Listener> listener) {
         this.listener = listener;
         this.ranks = ranks;
@@ -104,10 +111,7 @@ public final class Cycles {
                 .compute(clocked(checker::write, Listener::onWritten))
                 .measure(domain.exchange(halo.stencil(), fields.toArray(Field[]::new)))
                 .compute(clocked(checker::check, Listener::onChecked));
-        warmUp = new Pace(
-                workload.warmup().isPresent()
-                        ? new Length.Cycles(workload.warmup().getAsLong())
-                        : new Length.Time(warmUpTime));
+        warmUp = new Pace(warmUpLength);
         timed = new Pace(workload.length());
         domain.forEach(checker::mark);
     }
