@@ -117,8 +117,10 @@ class DoctorTest {
 
             assertThat(result.status()).isEqualTo(143);
             assertThat(result.survivors()).isEmpty();
-            // Before that row, a driver from which the GPU is hidden rightly fails.
-            assertThat(result.out().substring(result.out().indexOf("rank 0"))).doesNotContain("fail ");
+            // A driver from which the GPU is hidden rightly fails.
+            assertThat(result.out().lines())
+                    .filteredOn(row -> !row.startsWith("fail  NVIDIA driver: "))
+                    .noneMatch(row -> row.contains("fail "));
             assertThat(file).doesNotExist();
         }
     }
