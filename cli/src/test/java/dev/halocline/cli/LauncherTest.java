@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.halocline.cli.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,12 +64,7 @@ class LauncherTest {
         jdk("jvm/a-17", "17.0.15", "exit 17");
         jdk("jvm/b-25", "25", JAVA);
         for (String tool : TOOLS.split(" ", -1)) {
-            Path program = Stream.of(System.getenv("PATH").split(":", -1))
-                    .map(entry -> Path.of(entry, tool).toAbsolutePath())
-                    .filter(Files::isExecutable)
-                    .findFirst()
-                    .orElseThrow();
-            Files.copy(program, home.resolve("bin").resolve(tool));
+            Files.copy(Programs.find(tool).orElseThrow(), home.resolve("bin").resolve(tool));
         }
     }
 

@@ -20,6 +20,8 @@ import dev.halocline.mesh.Stencil;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,17 +86,7 @@ class CheckerTest {
     @ParameterizedTest
     @ValueSource(strings = {"cpu", "cuda"})
     void aWriteBeyondAWallIsFoundAtItsCell(String device) {
-        Findings findings = after(writing(device).exchange(halo).compute(subdomain -> {
-            if (subdomain.index() == 1) {
-                View view = subdomain.view(fields.get(1));
-                MemorySegment cells =
-                        MemorySegment.ofArray(new long[(int) view.box().cells()]);
-                subdomain.read(fields.get(1), cells);
-                cells.setAtIndex(JAVA_LONG, view.index(5, -1, 0), 42);
-                subdomain.write(fields.get(1), cells);
-            }
-        }));
-
+        Findings findings = after(writing(device).exchange(halo).compute(change(fields.get(1), 5, -1, _ -> 42)));
         assertThat(findings.wrong()).isEqualTo(1);
         assertThat(findings.first()).contains(new WrongCell(0, 1, 1, 5, -1, 0, 42, ~3));
     }
@@ -106,7 +98,8 @@ class CheckerTest {
         for (int y = -1; y <= 4; y++) {
             for (int x = 2; x <= 6; x++) {
                 List<Integer> cell = List.of(x, y);
-                Findings findings = after(exchanging.compute(subdomain -> flip(subdomain, cell)));
+                Findings findings =
+                        after(exchanging.compute(change(fields.getFirst(), x, y, bits -> bits ^ Long.MIN_VALUE)));
                 boolean isGhost = x == 2 || x == 6 || y == -1 || y == 4;
                 assertThat(findings.wrong()).isEqualTo(isGhost ? 1 : 0);
                 findings.first()
@@ -117,16 +110,19 @@ class CheckerTest {
         }
     }
 
-    private void flip(Subdomain subdomain, List<Integer> cell) {
-        if (subdomain.index() == 1) {
-            View view = subdomain.view(fields.getFirst());
-            MemorySegment cells =
-                    MemorySegment.ofArray(new long[(int) view.box().cells()]);
-            subdomain.read(fields.getFirst(), cells);
-            long at = view.index(cell.get(0), cell.get(1), 0);
-            cells.setAtIndex(JAVA_LONG, at, cells.getAtIndex(JAVA_LONG, at) ^ Long.MIN_VALUE);
-            subdomain.write(fields.getFirst(), cells);
-        }
+    /** Changes one cell that subdomain 1 stores. */
+    private static Consumer<Subdomain> change(Field field, int x, int y, LongUnaryOperator how) {
+        return subdomain -> {
+            if (subdomain.index() == 1) {
+                View view = subdomain.view(field);
+                MemorySegment cells =
+                        MemorySegment.ofArray(new long[(int) view.box().cells()]);
+                subdomain.read(field, cells);
+                long at = view.index(x, y, 0);
+                cells.setAtIndex(JAVA_LONG, at, how.applyAsLong(cells.getAtIndex(JAVA_LONG, at)));
+                subdomain.write(field, cells);
+            }
+        };
     }
 
     @Test

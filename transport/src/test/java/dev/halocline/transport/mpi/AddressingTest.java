@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressingTest {
@@ -30,6 +31,21 @@ class AddressingTest {
             end += piece.count();
         }
         assertThat(end - start).isEqualTo(bytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "HOST, 4000, 0+4000",
+        "HOST, 5184, 0+4000 4000+1184",
+        "PINNED, 12000, 0+4000 4000+4000 8000+4000",
+        "HOST, 12001, 0+12001",
+        "DEVICE, 5184, 0+5184",
+        "MANAGED, 5184, 0+5184"
+    })
+    void onlyHostMemoryJustOverTheEagerLimitGoesInPieces(MemoryKind kind, long bytes, String pieces) {
+        assertThat(Message.split(SEND, new Memory(kind, 64, bytes), 1, 0, Message.LARGEST_PIECE))
+                .map(piece -> (piece.address() - 64) + "+" + piece.count())
+                .containsExactly(pieces.split(" ", -1));
     }
 
     /** One rank's half of a ring that is cut in two. With {@code linksWithin} off, as under local copy. */
