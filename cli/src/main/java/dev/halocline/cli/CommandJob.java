@@ -36,7 +36,7 @@ final class CommandJob {
             boolean rehearses,
             BiConsumer<ActorDomain, PrintWriter> work) {
         Execution execution = Execution.from(settings);
-        SettingFlags.protectInputs(command, settings);
+        SettingChecks.protectInputs(command, settings);
         int toStart = Relaunch.ranksToStart(execution);
         if (toStart > 1) {
             // Refused here, a bad split costs no job, and gets none of mpirun's banners.

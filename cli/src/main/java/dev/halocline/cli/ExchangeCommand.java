@@ -70,7 +70,7 @@ final class ExchangeCommand implements Runnable {
     @Override
     public void run() {
         Sources settings = SettingFlags.read(spec);
-        SettingFlags.refuseSpoilingFaults(settings);
+        SettingChecks.refuseSpoilingFaults(settings);
         if (folder.toString().isBlank()) {
             throw new RefusedException("--out has no value. Give it a folder.");
         }
@@ -78,7 +78,7 @@ final class ExchangeCommand implements Runnable {
         Halo halo;
         try (NpyReader array = NpyReader.open(input)) {
             type = array.type();
-            halo = SettingFlags.haloOf(array, settings);
+            halo = SettingChecks.haloOf(array, settings);
         }
         Boundary boundary = boundaryFlag.read(type);
         Map<String, String> own = new HashMap<>(halo.asSettings());

@@ -56,7 +56,7 @@ final class ExecCommand implements Runnable {
     public void run() {
         Sources settings = SettingFlags.read(spec);
         Execution execution = Execution.from(settings);
-        SettingFlags.protectInputs(spec, settings);
+        SettingChecks.protectInputs(spec, settings);
         int toStart = Relaunch.ranksToStart(execution);
         if (toStart > 1) {
             TransportSelection.requireRealTransport(settings, execution, toStart);

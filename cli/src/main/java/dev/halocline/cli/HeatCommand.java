@@ -81,7 +81,7 @@ final class HeatCommand implements Runnable {
     @Override
     public void run() {
         Sources settings = SettingFlags.read(spec);
-        SettingFlags.refuseSpoilingFaults(settings);
+        SettingChecks.refuseSpoilingFaults(settings);
         ExampleRun.requireSteps(steps);
         Boundary boundary = boundaryFlag.read(F64);
         Grid grid = grid(settings);
@@ -111,7 +111,7 @@ final class HeatCommand implements Runnable {
             return Halo.from(settings).grid();
         }
         try (NpyReader array = NpyReader.open(input)) {
-            return SettingFlags.haloOf(array, settings).grid();
+            return SettingChecks.haloOf(array, settings).grid();
         }
     }
 

@@ -59,7 +59,7 @@ final class LjCommand implements Runnable {
     @Override
     public void run() {
         Sources settings = SettingFlags.read(spec);
-        SettingFlags.refuseSpoilingFaults(settings);
+        SettingChecks.refuseSpoilingFaults(settings);
         refuseWhatOnlyFieldsHave(settings);
         ExampleRun.requireSteps(steps);
         if (cells < 1 || cells > MOST_CELLS) {

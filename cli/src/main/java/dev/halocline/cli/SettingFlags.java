@@ -1,14 +1,8 @@
 package dev.halocline.cli;
 
-import dev.halocline.config.Execution;
-import dev.halocline.config.Fault;
-import dev.halocline.config.Halo;
 import dev.halocline.config.Key;
 import dev.halocline.config.Sources;
-import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.RefusedException;
-import dev.halocline.metrics.OutputFile;
-import dev.halocline.npy.NpyReader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -118,7 +111,6 @@ final class SettingFlags {
 
     /** Tells of the settings in the file for which this command has no flag. One file may serve several commands. */
     static void noteUnused(CommandSpec command, Sources settings) {
-
         Arrays.stream(Key.values())
                 .filter(key -> command.findOption(key.flag()) == null)
                 .forEach(key -> noteUnused(command, settings, key));
@@ -133,23 +125,6 @@ final class SettingFlags {
         }
     }
 
-    /** The halo of the settings, on the grid that an array's shape gives. */
-    static Halo haloOf(NpyReader array, Sources settings) {
-        return Halo.from(settings, new Grid(array.axes(), array.size(), Set.of()));
-    }
-
-    /** Refuses a trace or a targets file that would replace the settings file, or a file that the command reads. */
-    static void protectInputs(CommandSpec command, Sources settings) {
-        Stream<Path> operands = command.positionalParameters().stream()
-                .filter(operand -> operand.type() == Path.class)
-                .map(operand -> operand.<Path>getValue());
-        Stream.concat(configFile(command).stream(), operands)
-                .forEach(input -> Execution.from(settings)
-                        .monitoring()
-                        .files()
-                        .forEach((key, output) -> OutputFile.requireApart(settings.describe(key), output, input)));
-    }
-
     /** The same settings as arguments of {@code java}, for a library program to read. */
     static List<String> asSystemProperties(CommandSpec command) {
         return Stream.concat(Stream.of(CONFIG), Arrays.stream(Key.values()).map(Key::flag))
@@ -161,17 +136,5 @@ final class SettingFlags {
     private static Optional<String> value(CommandSpec command, String flag) {
         return Optional.ofNullable(command.commandLine().getParseResult().matchedOption(flag))
                 .map(option -> option.<String>getValue());
-    }
-
-    /** For a command that checks no ghosts. */
-    static void refuseSpoilingFaults(Sources settings) {
-        if (Execution.from(settings)
-                .mock()
-                .fault()
-                .filter(fault -> fault != Fault.REORDER)
-                .isPresent()) {
-            throw new RefusedException("%s would spoil the output, and only run would notice. Use it with run."
-                    .formatted(settings.describe(Key.INJECT)));
-        }
     }
 }

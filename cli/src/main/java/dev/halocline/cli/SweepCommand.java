@@ -65,7 +65,7 @@ final class SweepCommand implements Runnable {
         Launch launch = Launch.of(System.getenv());
         combinations.stream()
                 .filter(each -> each.refusal().isEmpty())
-                .forEach(each -> SettingFlags.protectInputs(spec, each.settings()));
+                .forEach(each -> SettingChecks.protectInputs(spec, each.settings()));
         Combination.OF_ONE_RUN.stream()
                 .filter(key -> launch.rank() == 0 && variations.file().has(key))
                 .forEach(key -> spec.commandLine()
