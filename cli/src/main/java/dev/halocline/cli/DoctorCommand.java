@@ -43,10 +43,9 @@ final class DoctorCommand implements Runnable {
     public void run() {
         Sources settings = SettingFlags.read(spec);
         Execution execution = Execution.from(settings);
-        Optional<Launch> launch = Errors.launch();
-
+        Optional<Launch> launch = OwnLaunch.find();
         Optional<OutputFile> file = Optional.ofNullable(json)
-                .filter(_ -> Halocline.speaksForTheJob())
+                .filter(_ -> OwnLaunch.speaksForTheJob())
                 .map(path -> OutputFile.check("--json " + path, path, SettingFlags.configFile(spec)));
         if (launch.isPresent() && Relaunch.ranksToStart(execution) > 1) {
             // Where no job can start, this process stays to say why.

@@ -5,13 +5,11 @@ import dev.halocline.config.Spelling;
 import dev.halocline.gpu.DeviceException;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.transport.TransportException;
-import dev.halocline.transport.mpi.Launch;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -54,23 +52,15 @@ final class Errors {
      */
     private static boolean mustSpeak(int status) {
         boolean mayLeaveIt = status == REFUSED
-                && launch().filter(launch -> launch.rank() > 0).isPresent();
+                && OwnLaunch.find().filter(launch -> launch.rank() > 0).isPresent();
         return !mayLeaveIt || !Interruption.comesWithin(TIME_FOR_RANK_0);
     }
 
     private static String prefix(int status) {
-        return launch().filter(launch -> launch.size() > 1 && (status == FAILED || launch.rank() > 0))
+        return OwnLaunch.find()
+                .filter(launch -> launch.size() > 1 && (status == FAILED || launch.rank() > 0))
                 .map(launch -> "halocline: rank " + launch.rank() + ": ")
                 .orElse("halocline: ");
-    }
-
-    /** Empty if the launcher is one that Halocline refuses. */
-    static Optional<Launch> launch() {
-        try {
-            return Optional.of(Launch.of(System.getenv()));
-        } catch (RefusedException _) {
-            return Optional.empty();
-        }
     }
 
     static int reportUsage(ParameterException mistake, PrintWriter err) {

@@ -1,6 +1,5 @@
 package dev.halocline.cli;
 
-import dev.halocline.transport.mpi.Launch;
 import java.io.PrintWriter;
 import java.io.Writer;
 import picocli.CommandLine;
@@ -55,7 +54,7 @@ public final class Halocline implements Runnable {
         int status;
         try {
             status = execute(
-                    speaksForTheJob()
+                    OwnLaunch.speaksForTheJob()
                             ? new PrintWriter(System.out, true, System.out.charset())
                             : new PrintWriter(Writer.nullWriter()),
                     new PrintWriter(System.err, true, System.err.charset()),
@@ -64,11 +63,6 @@ public final class Halocline implements Runnable {
             Interruption.commandEnded();
         }
         System.exit(status);
-    }
-
-    /** Only then does a command's standard output lead anywhere. */
-    static boolean speaksForTheJob() {
-        return Errors.launch().map(Launch::rank).orElse(0) == 0;
     }
 
     /** Runs one command line, and returns its exit status. */

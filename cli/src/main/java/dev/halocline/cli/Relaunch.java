@@ -6,8 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import dev.halocline.config.Execution;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.transport.mpi.Installation;
-import dev.halocline.transport.mpi.Launch;
-import dev.halocline.transport.mpi.Starter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -70,10 +68,7 @@ final class Relaunch {
 
     /** What {@code --ranks} asks for, or 1 if a launcher has started the job already. */
     static int ranksToStart(Execution execution) {
-        Launch launch = Launch.of(System.getenv());
-        return launch.starter() == Starter.MPIRUN || launch.size() > 1
-                ? 1
-                : execution.ranks().orElse(1);
+        return OwnLaunch.isInAJob() ? 1 : execution.ranks().orElse(1);
     }
 
     @SuppressWarnings("restricted")

@@ -14,7 +14,6 @@ import dev.halocline.metrics.Table;
 import dev.halocline.metrics.saved.Status;
 import dev.halocline.metrics.saved.Trial;
 import dev.halocline.transport.mpi.Launch;
-import dev.halocline.transport.mpi.Starter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -72,7 +71,7 @@ final class SweepCommand implements Runnable {
                         .getErr()
                         .println("%s is for one run, and a sweep leaves it out."
                                 .formatted(variations.file().describe(key))));
-        if (launch.starter() == Starter.MPIRUN || launch.size() > 1) {
+        if (OwnLaunch.isInAJob()) {
             SweepJob job = SweepJob.join(spec, variations, launch);
             Outputs outputs =
                     job.onFirstRank(() -> Outputs.check(outputPaths(), config)).orElse(Outputs.NONE);

@@ -1,0 +1,31 @@
+package dev.halocline.cli;
+
+import dev.halocline.mesh.RefusedException;
+import dev.halocline.transport.mpi.Launch;
+import dev.halocline.transport.mpi.Starter;
+import java.util.Optional;
+
+/** How this process was started. */
+final class OwnLaunch {
+    private OwnLaunch() {}
+
+    /** Empty if the launcher is one that Halocline refuses. */
+    static Optional<Launch> find() {
+        try {
+            return Optional.of(Launch.of(System.getenv()));
+        } catch (RefusedException _) {
+            return Optional.empty();
+        }
+    }
+
+    /** Only then does a command's standard output lead anywhere. */
+    static boolean speaksForTheJob() {
+        return find().map(Launch::rank).orElse(0) == 0;
+    }
+
+    /** Whether a launcher has started its ranks already, so that it cannot start others. */
+    static boolean isInAJob() {
+        Launch launch = Launch.of(System.getenv());
+        return launch.starter() == Starter.MPIRUN || launch.size() > 1;
+    }
+}
