@@ -1,11 +1,11 @@
 package dev.halocline.cli.sweep;
 
+import dev.halocline.transport.probe.ProcessTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
 /** A process that is run to its end. Its output goes to no pipe, which a stuck mpirun would hold open. */
 final class Child {
@@ -21,20 +21,16 @@ final class Child {
                 .redirectError(errors.toFile())
                 .start();
         process.getOutputStream().close();
-        List<ProcessHandle> left = List.of(process.toHandle());
         try {
             while (!process.waitFor(POLL)) {
                 if (!wanted.getAsBoolean()) {
-                    left = Stream.concat(process.descendants(), left.stream()).toList();
-                    left.forEach(ProcessHandle::destroy);
-                    var _ = process.waitFor(BEFORE_KILL);
-                    break;
+                    ProcessTree.end(process, BEFORE_KILL);
                 }
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
+            process.toHandle().destroyForcibly();
         }
-        left.forEach(ProcessHandle::destroyForcibly);
         return process.onExit().join().exitValue();
     }
 }

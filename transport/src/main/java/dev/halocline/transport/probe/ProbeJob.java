@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** One disposable mpirun, watched from outside. Its output goes to a file, as a stuck one would hold a pipe open. */
 final class ProbeJob {
@@ -82,17 +80,8 @@ final class ProbeJob {
         return new String(Files.readAllBytes(output), UTF_8);
     }
 
-    /** SIGTERM lets mpirun end the processes on other hosts, and SIGKILL ends what is stuck. Any thread may call it. */
+    /** Any thread may call it. */
     void end() {
-        if (process.isAlive()) {
-            List<ProcessHandle> all = Stream.concat(process.descendants(), Stream.of(process.toHandle()))
-                    .toList();
-            all.forEach(ProcessHandle::destroy);
-            process.onExit()
-                    .completeOnTimeout(process, BEFORE_KILL.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
-            all.forEach(ProcessHandle::destroyForcibly);
-            process.onExit().join();
-        }
+        ProcessTree.end(process, BEFORE_KILL);
     }
 }
