@@ -27,7 +27,7 @@ public final class Arguments {
     private static final List<String> ENABLE_OR_NOT = List.of("enable", "disable");
     private static final String PER_MESSAGE = "per_message_pack_fusing";
     private static final String PER_GROUP = "message_group_pack_fusing";
-    private static final String NO_HIP = "Halocline has no HIP device";
+    private static final String NO_HIP = Exec.HIP.absence().orElseThrow();
 
     /** The flags that change nothing here, and why. */
     private static final Map<String, String> IDLE_FLAGS = Map.of(

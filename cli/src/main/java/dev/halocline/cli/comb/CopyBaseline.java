@@ -122,7 +122,7 @@ record CopyBaseline(Exec exec, Space target, Space source) {
 
     /** One message for each thread. */
     private static CopyTable table(long bytes, int threads) {
-        long share = Math.ceilDiv(bytes, (long) threads * Layout.ALIGNMENT) * Layout.ALIGNMENT;
+        long share = Layout.aligned(Math.ceilDiv(bytes, threads));
         List<BoxCopy> copies = new ArrayList<>();
         for (long start = 0; start < bytes; start += share) {
             copies.add(new BoxCopy(

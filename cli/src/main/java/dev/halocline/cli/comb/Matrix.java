@@ -32,6 +32,8 @@ final class Matrix {
         }
     }
 
+    private static final List<Comm> DEFAULT_COMMS = List.of(Comm.MOCK, Comm.MPI);
+
     private static final List<Loops> LOOPS = List.of(
             new Loops(SEQ, SEQ, SEQ),
             new Loops(OMP, SEQ, SEQ),
@@ -64,7 +66,7 @@ final class Matrix {
         boolean gpu = noGpu.isEmpty();
         comms = available(
                 "-comm",
-                arguments.comms.enabled(List.of(Comm.MOCK, Comm.MPI)),
+                arguments.comms.enabled(DEFAULT_COMMS),
                 comm -> Optional.of("Halocline does not use this vendor library")
                         .filter(_ -> comm.isVendorLibrary()));
         execs = available(
@@ -163,8 +165,7 @@ final class Matrix {
 
     /** Whether the user has disabled every way to communicate, and so wants the copies alone. */
     boolean wantsOnlyCopies() {
-        return combinations.isEmpty()
-                && arguments.comms.enabled(List.of(Comm.MOCK, Comm.MPI)).isEmpty();
+        return combinations.isEmpty() && arguments.comms.enabled(DEFAULT_COMMS).isEmpty();
     }
 
     /** What is enabled but is not to be had, each with the reason. */

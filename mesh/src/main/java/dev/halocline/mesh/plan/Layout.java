@@ -26,6 +26,11 @@ public record Layout(Box box, int elementBytes, long rowStride, long planeStride
         return address & -ALIGNMENT;
     }
 
+    /** A size, rounded up so that what follows it is aligned. */
+    public static long aligned(long bytes) {
+        return Math.ceilDiv(bytes, ALIGNMENT) * ALIGNMENT;
+    }
+
     /** From the first cell to the end of the last, or {@link Long#MAX_VALUE} if it is more than that. */
     public long bytes() {
         if (saturated(planeStride, box.z1() - box.z0()) == Long.MAX_VALUE) {

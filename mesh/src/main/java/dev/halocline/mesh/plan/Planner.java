@@ -103,8 +103,8 @@ public final class Planner {
                 long sendBytes = addBuffered(pack, Side.SOURCE, outgoing, links.size(), sendOffset);
                 long receiveBytes = addBuffered(unpack, Side.TARGET, incoming, links.size(), receiveOffset);
                 links.add(new Link(neighbour, sendOffset, sendBytes, receiveOffset, receiveBytes));
-                sendOffset += aligned(sendBytes);
-                receiveOffset += aligned(receiveBytes);
+                sendOffset += Layout.aligned(sendBytes);
+                receiveOffset += Layout.aligned(receiveBytes);
             }
         }
         return new SubdomainPlan(
@@ -151,10 +151,6 @@ public final class Planner {
 
     private CopyTable table(List<BoxCopy> copies, Side scattered) {
         return distinctTables.computeIfAbsent(new CopyTable(copies, scattered), table -> table);
-    }
-
-    private static long aligned(long bytes) {
-        return Math.ceilDiv(bytes, Layout.ALIGNMENT) * Layout.ALIGNMENT;
     }
 
     /** A patch of one field, with the layouts of that field at both ends. */

@@ -2,6 +2,7 @@ package dev.halocline.transport.probe;
 
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
+import dev.halocline.mesh.plan.Layout;
 import dev.halocline.transport.Channel;
 import dev.halocline.transport.Port;
 import dev.halocline.transport.Transport;
@@ -19,7 +20,7 @@ final class Ring implements Channel.Listener, AutoCloseable {
     /** Message {@code i} lies {@code i * bytes} into each buffer, rounded up to 16. The ring closes the transport. */
     Ring(Transport transport, int rank, List<Integer> peers, Memory send, Memory receive, long bytes) {
         this.transport = transport;
-        long stride = Math.ceilDiv(bytes, 16) * 16;
+        long stride = Layout.aligned(bytes);
         port = new Port(
                 rank,
                 IntStream.range(0, peers.size())
