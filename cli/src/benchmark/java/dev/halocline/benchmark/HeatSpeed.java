@@ -43,7 +43,7 @@ public final class HeatSpeed {
         return (device == DeviceKind.CPU ? builder.set("threads", "1") : builder).open();
     }
 
-    private static Heat warmed(Domain domain, boolean overlap) {
+    static Heat warmed(Domain domain, boolean overlap) {
         Heat heat = new Heat(domain, Boundary.untouched(), overlap);
         domain.forEach(sub -> heat.heatTheMiddle(sub, domain.grid()));
         return heat;

@@ -174,6 +174,6 @@ public final class ListBuffers {
     }
 
     private static double median(List<Long> samples) {
-        return samples.stream().mapToDouble(Long::doubleValue).sorted().toArray()[samples.size() / 2];
+        return Turns.median(samples.stream().mapToDouble(Long::doubleValue));
     }
 }

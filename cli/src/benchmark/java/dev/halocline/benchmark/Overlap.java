@@ -1,6 +1,5 @@
 package dev.halocline.benchmark;
 
-import dev.halocline.Boundary;
 import dev.halocline.DeviceKind;
 import dev.halocline.Domain;
 import dev.halocline.examples.Heat;
@@ -34,7 +33,7 @@ public final class Overlap {
         long link = 0;
         try (Domain domain = builder(grid).open()) {
             if (domain.ranks() == 1) {
-                Runnable computation = computation(domain, warmed(domain, false));
+                Runnable computation = computation(domain, HeatSpeed.warmed(domain, false));
                 // Until the JIT is done a step takes longer, and the link would be slower than the computation it is to
                 // match.
                 var _ = Turns.medians(computation);
@@ -45,8 +44,8 @@ public final class Overlap {
         }
         try (Domain blocking = builder.open();
                 Domain overlapping = builder.open()) {
-            Heat plain = warmed(blocking, false);
-            Heat hiding = warmed(overlapping, true);
+            Heat plain = HeatSpeed.warmed(blocking, false);
+            Heat hiding = HeatSpeed.warmed(overlapping, true);
             double[] seconds = Turns.medians(
                     computation(blocking, plain),
                     () -> blocking.repeat(STEPS, plain.step()),
@@ -65,12 +64,6 @@ public final class Overlap {
                         100 * (seconds[1] - seconds[2]) / (seconds[1] - seconds[0]));
             }
         }
-    }
-
-    private static Heat warmed(Domain domain, boolean overlap) {
-        Heat heat = new Heat(domain, Boundary.untouched(), overlap);
-        domain.forEach(sub -> heat.heatTheMiddle(sub, domain.grid()));
-        return heat;
     }
 
     private static Runnable computation(Domain domain, Heat heat) {

@@ -77,6 +77,6 @@ public final class Scaling {
     }
 
     private static double median(List<Times> rounds, ToDoubleFunction<Times> time) {
-        return rounds.stream().mapToDouble(time).sorted().toArray()[rounds.size() / 2];
+        return Turns.median(rounds.stream().mapToDouble(time));
     }
 }

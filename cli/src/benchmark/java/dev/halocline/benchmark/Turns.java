@@ -1,6 +1,7 @@
 package dev.halocline.benchmark;
 
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
 
 /** Times variants in turn, so that a machine's changing speed falls on all alike. */
 final class Turns {
@@ -20,7 +21,13 @@ final class Turns {
             }
         }
         return Arrays.stream(seconds)
-                .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[ROUNDS / 2])
+                .mapToDouble(times -> median(Arrays.stream(times)))
                 .toArray();
+    }
+
+    /** Of an even number of samples, the greater of the two in the middle. */
+    static double median(DoubleStream samples) {
+        double[] sorted = samples.sorted().toArray();
+        return sorted[sorted.length / 2];
     }
 }
