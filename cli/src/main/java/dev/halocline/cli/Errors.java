@@ -16,8 +16,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever ends a command into one message and an exit status. */
 final class Errors {
-    static final int FAILED = 1;
-    static final int REFUSED = 2;
+    private static final int FAILED = 1;
+    private static final int REFUSED = 2;
 
     private static final Duration TIME_FOR_RANK_0 = Duration.ofSeconds(5);
 

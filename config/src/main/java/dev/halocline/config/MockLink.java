@@ -12,9 +12,6 @@ import java.util.stream.Stream;
  * @param seed for the fault's random choices
  */
 public record MockLink(Duration latency, OptionalDouble bytesPerSecond, Optional<Fault> fault, long seed) {
-    /** No delay and no fault. */
-    public static final MockLink PLAIN = from(Sources.none());
-
     static MockLink from(Sources sources) {
         Setting latency = sources.get(Key.LINK_LATENCY);
         Setting bandwidth = sources.get(Key.LINK_BANDWIDTH);

@@ -64,7 +64,7 @@ record Setting(Key key, String text, Origin origin, String given) {
     }
 
     /** The setting as the subject of a sentence. */
-    String subject() {
+    private String subject() {
         return origin == Origin.FILE ? given + "," : given;
     }
 

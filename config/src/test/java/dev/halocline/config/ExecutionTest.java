@@ -13,6 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecutionTest {
+    private static final MockLink PLAIN = new MockLink(Duration.ZERO, OptionalDouble.empty(), Optional.empty(), 1);
+
     @Test
     void defaultsLeaveTheChoicesOpen() {
         assertThat(Execution.from(Sources.none()))
@@ -23,7 +25,7 @@ class ExecutionTest {
                         Optional.empty(),
                         1.1,
                         Optional.of(Duration.ofMinutes(1)),
-                        MockLink.PLAIN,
+                        PLAIN,
                         OptionalInt.empty(),
                         new MpiSettings(MpiMode.PERSISTENT, MpiBinding.AUTO, Optional.empty()),
                         new Monitoring(Optional.empty(), Optional.empty(), Optional.empty()),
@@ -34,7 +36,7 @@ class ExecutionTest {
                                 false,
                                 WaitStrategy.TEST_SOME,
                                 WaitStrategy.TEST_ALL)));
-        assertThat(MockLink.PLAIN.isPlain()).isTrue();
+        assertThat(PLAIN.isPlain()).isTrue();
     }
 
     @ParameterizedTest
@@ -95,6 +97,6 @@ class ExecutionTest {
         Sources slow =
                 Typed.program(Map.of("link-latency", "5us", "link-bandwidth", "1GB/s", "inject", "drop", "seed", "4"));
         Sources off = flags(slow, "--link-latency 0 --link-bandwidth off --inject none --transport direct");
-        assertThat(Execution.from(off).mock()).isEqualTo(MockLink.PLAIN);
+        assertThat(Execution.from(off).mock()).isEqualTo(PLAIN);
     }
 }

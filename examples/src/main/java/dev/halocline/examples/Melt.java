@@ -99,7 +99,7 @@ public final class Melt {
     }
 
     /** The numbers of a subdomain's own atoms. */
-    public int[] ids(Subdomain sub) {
+    int[] ids(Subdomain sub) {
         int[] all = new int[atoms.list.count(sub) + atoms.list.ghosts(sub)];
         sub.read(atoms.id, MemorySegment.ofArray(all));
         return Arrays.copyOf(all, atoms.list.count(sub));

@@ -61,7 +61,7 @@ record Header(NpyType type, boolean fortranOrder, int axes, Extent size, long da
     }
 
     /** A shape as Python prints it: {@code (3, 4)}, or {@code (5,)}. */
-    static String tuple(List<? extends Number> shape) {
+    private static String tuple(List<? extends Number> shape) {
         return shape.stream()
                 .map(Number::toString)
                 .collect(Collectors.joining(", ", "(", shape.size() == 1 ? ",)" : ")"));

@@ -70,7 +70,7 @@ public record NpyType(Kind kind, int bytes, ByteOrder order) {
     }
 
     /** {@return the type as a header spells it, such as {@code <f8}} */
-    public String descr() {
+    String descr() {
         String mark = bytes == 1 ? "|" : order.equals(ByteOrder.LITTLE_ENDIAN) ? "<" : ">";
         return mark + kind.letter + bytes;
     }

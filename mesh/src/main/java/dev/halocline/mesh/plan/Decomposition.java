@@ -101,7 +101,7 @@ public record Decomposition(Grid grid, Extent parts, Map<Axis, List<Integer>> st
     }
 
     /** Every way to write {@code count} as a product of three factors that stay within {@code limit}. */
-    static Stream<Extent> factorings(int count, Extent limit) {
+    private static Stream<Extent> factorings(int count, Extent limit) {
         return divisors(count, limit.x())
                 .flatMap(x -> divisors(count / x, limit.y()).map(y -> new Extent(x, y, count / x / y)))
                 .filter(parts -> parts.z() <= limit.z());
@@ -114,7 +114,7 @@ public record Decomposition(Grid grid, Extent parts, Map<Axis, List<Integer>> st
     }
 
     /** The cells on one face of every subdomain along each axis, summed. */
-    static double surface(Grid grid, Extent parts) {
+    private static double surface(Grid grid, Extent parts) {
         double cells = (double) grid.size().product();
         return Axis.ALL.stream()
                 .mapToDouble(axis -> parts.on(axis) * (cells / grid.size().on(axis)))

@@ -14,7 +14,7 @@ import java.util.Queue;
  */
 final class Nesting {
     /** Viewers read times as floating point, and could round slices that touch into ones that overlap. */
-    static final long GAP_NANOS = 2;
+    private static final long GAP_NANOS = 2;
 
     private Nesting() {}
 

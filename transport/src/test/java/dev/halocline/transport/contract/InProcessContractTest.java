@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 })
 record InProcessContractTest(String deviceName, String link, boolean staged) {
     private static final Map<String, MockLink> LINKS = Map.of(
-            "plain", MockLink.PLAIN,
+            "plain", new MockLink(Duration.ZERO, OptionalDouble.empty(), Optional.empty(), 1),
             "reordering", new MockLink(Duration.ZERO, OptionalDouble.empty(), Optional.of(Fault.REORDER), 5),
             "slow", new MockLink(Duration.ofNanos(50_000), OptionalDouble.of(1e9), Optional.empty(), 1));
 
@@ -33,7 +33,7 @@ record InProcessContractTest(String deviceName, String link, boolean staged) {
         // A link that is not plain refuses an exchange with nothing to act on.
         boolean sendsNothing = promise == Promise.EMPTY_MESSAGES_ARE_REPORTED_TOO
                 || promise == Promise.PORTS_AND_RANKS_WITHOUT_LINKS_HOLD_NOBODY_UP;
-        MockLink model = sendsNothing ? MockLink.PLAIN : LINKS.get(link);
+        MockLink model = LINKS.get(sendsNothing ? "plain" : link);
         try (Device device = Rig.device(deviceName);
                 Rig rig = Rig.of(0, 1, device, staged, (_, meters) -> new MockTransport(device, model, meters))) {
             promise.check(rig);

@@ -59,7 +59,8 @@ class MockLinkTest {
 
     @Test
     void plainLinkDeliversAllThatIsReadyInOneBatch() {
-        assertThat(firstTurn(MockLink.PLAIN).arrivals())
+        assertThat(firstTurn(new MockLink(Duration.ZERO, OptionalDouble.empty(), Optional.empty(), 1))
+                        .arrivals())
                 .containsExactlyInAnyOrder("0:{0, 1, 2, 3}", "1:{0, 1, 2, 3}", "2:{0, 1, 2, 3}", "3:{0, 1, 2, 3}");
     }
 
