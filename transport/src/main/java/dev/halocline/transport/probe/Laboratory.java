@@ -134,7 +134,7 @@ final class Laboratory {
 
     private static long timeTurn(Ring ring, Workbench bench) {
         long began = System.nanoTime();
-        ring.turn(bench.pack());
+        ring.turn(bench.pack(), bench::unpack);
         return System.nanoTime() - began;
     }
 

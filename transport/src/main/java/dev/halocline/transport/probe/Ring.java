@@ -1,5 +1,6 @@
 package dev.halocline.transport.probe;
 
+import java.util.function.UnaryOperator;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.plan.Layout;
@@ -15,7 +16,10 @@ final class Ring implements Channel.Listener, AutoCloseable {
     private final Transport transport;
     private final Port port;
     private final Channel channel;
-    private int awaited;
+    private UnaryOperator<Event> unpack = UnaryOperator.identity();
+    private Event unpacked = () -> true;
+    private int missing;
+    private boolean sending;
 
     /** Message {@code i} lies {@code i * bytes} into each buffer, rounded up to 16. The ring closes the transport. */
     Ring(Transport transport, int rank, List<Integer> peers, Memory send, Memory receive, long bytes) {
@@ -49,21 +53,31 @@ final class Ring implements Channel.Listener, AutoCloseable {
 
     /** Returns once every message is in place: staging reports its sends only after its last copy to the device. */
     void turn(Event packed) {
-        awaited = port.links().size() + 1;
+        turn(packed, UnaryOperator.identity());
+    }
+
+    /** The same, but it queues work behind the last arrival as a job does, and waits for that too. */
+    void turn(Event packed, UnaryOperator<Event> unpack) {
+        this.unpack = unpack;
+        missing = port.links().size();
+        sending = true;
         channel.start(0, packed);
-        while (awaited > 0) {
+        while (missing > 0 || sending || !unpacked.isDone()) {
             var _ = channel.poll();
         }
     }
 
     @Override
     public void arrived(int port, BitSet links, Event ready) {
-        awaited -= links.cardinality();
+        missing -= links.cardinality();
+        if (missing == 0) {
+            unpacked = unpack.apply(ready);
+        }
     }
 
     @Override
     public void sent(int port) {
-        awaited--;
+        sending = false;
     }
 
     @Override
