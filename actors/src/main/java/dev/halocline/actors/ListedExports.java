@@ -25,7 +25,7 @@ final class ListedExports implements ExportSource {
     }
 
     @Override
-    public void forEach(Visitor visitor) {
+    public void collect(ExportList into) {
         int[] elements = exports.elements();
         int[] destinations = exports.destinations();
         if (elements.length > destinations.length) {
@@ -47,17 +47,13 @@ final class ListedExports implements ExportSource {
                                 .formatted(i, part.count()));
             }
             part.requireSubdomain(elements[i], destinations[i], "");
-            visitor.visit(elements[i], destinations[i], 0);
+            into.add(elements[i], destinations[i], 0);
         }
+        exports = NONE;
     }
 
     private String lengths() {
         return "the exports have %d elements and %d destinations. Give both arrays the same length."
                 .formatted(exports.elements().length, exports.destinations().length);
-    }
-
-    @Override
-    public void forget() {
-        exports = NONE;
     }
 }

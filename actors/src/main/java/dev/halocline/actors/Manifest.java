@@ -12,9 +12,7 @@ final class Manifest {
 
     void add(int subdomain, int elements) {
         if (total + elements < 0) {
-            throw new RefusedException(
-                    "A subdomain cannot send or receive more than %d elements. Use more subdomains, or shorter lists."
-                            .formatted(Integer.MAX_VALUE));
+            throw tooMany();
         }
         int place = find(subdomain);
         if (place < 0) {
@@ -23,6 +21,12 @@ final class Manifest {
         }
         counts[place] += elements;
         total += elements;
+    }
+
+    static RefusedException tooMany() {
+        return new RefusedException(
+                "A subdomain cannot send or receive more than %d elements. Use more subdomains, or shorter lists."
+                        .formatted(Integer.MAX_VALUE));
     }
 
     private void insert(int place, int subdomain) {

@@ -56,10 +56,10 @@ final class Migration implements Cargo {
 
     @Override
     public boolean begin() {
-        routing.agree();
-        leaving = exports.selected();
+        int[] places = routing.agree();
+        leaving = routing.exports().size();
         staying = part.count() - leaving;
-        writeList(list.begin(3L * leaving));
+        writeList(list.begin(3L * leaving), places);
         part.makeRoom((long) staying + incoming().total());
         list.publish(part.memory());
         if (particles != null) {
@@ -73,19 +73,20 @@ final class Migration implements Cargo {
         return true;
     }
 
-    private void writeList(MemorySegment ints) {
+    private void writeList(MemorySegment ints, int[] places) {
         BitSet goneFromTail = new BitSet();
         gaps = 0;
-        routing.place((element, place, _) -> {
-            if (place >= 0) {
-                ints.setAtIndex(JAVA_INT, place, element);
+        for (int export = 0; export < leaving; export++) {
+            int element = routing.exports().element(export);
+            if (places[export] >= 0) {
+                ints.setAtIndex(JAVA_INT, places[export], element);
             }
             if (element < staying) {
                 ints.setAtIndex(JAVA_INT, (long) leaving + gaps++, element);
             } else {
                 goneFromTail.set(element - staying);
             }
-        });
+        }
         for (int gap = 0, filler = -1; gap < gaps; gap++) {
             filler = goneFromTail.nextClearBit(filler + 1);
             ints.setAtIndex(JAVA_INT, 2L * leaving + gap, staying + filler);
@@ -128,12 +129,14 @@ final class Migration implements Cargo {
     @Override
     public void shrinkToFit() {
         exports.shrinkToFit();
+        routing.exports().release();
         list.memory().forEach(GrowingMemory::shrinkToFit);
     }
 
     @Override
     public void release() {
         exports.release();
+        routing.exports().release();
         list.memory().forEach(GrowingMemory::release);
     }
 }

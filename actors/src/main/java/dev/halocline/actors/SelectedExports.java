@@ -102,7 +102,7 @@ final class SelectedExports implements ExportSource {
     }
 
     /** How many the last look selected. If they did not fit, it looks again. */
-    int selected() {
+    private int selected() {
         selected = (int) pairs().get(JAVA_LONG, 0);
         if (bytesFor(selected) > found.memory().bytes()) {
             select();
@@ -113,7 +113,7 @@ final class SelectedExports implements ExportSource {
     }
 
     @Override
-    public void forEach(Visitor visitor) {
+    public void collect(ExportList into) {
         long end = bytesFor(selected());
         MemorySegment pairs = pairs();
         RowKernels.Rule rule = rule();
@@ -134,12 +134,12 @@ final class SelectedExports implements ExportSource {
             if (rule instanceof RowKernels.Reach reach) {
                 reach.space()
                         .forEachReached(
-                                code, part.subdomain(), (subdomain, image) -> visitor.visit(element, subdomain, image));
+                                code, part.subdomain(), (subdomain, image) -> into.add(element, subdomain, image));
             } else {
                 if (code != Elements.DROP) {
                     part.requireSubdomain(element, code, ", or Elements.DROP");
                 }
-                visitor.visit(element, (int) code, 0);
+                into.add(element, (int) code, 0);
             }
         }
     }

@@ -40,15 +40,16 @@ final class SubdomainHalo {
 
     /** Takes the lists that have just been agreed. */
     void adopt() {
-        routing.agree();
+        int[] places = routing.agree();
+        ExportList exports = routing.exports();
         long sent = routing.outgoing().total();
         MemorySegment ints = list.begin(hasImages ? 2 * sent : sent);
-        routing.place((element, place, image) -> {
-            ints.setAtIndex(JAVA_INT, place, element);
+        for (int export = 0; export < exports.size(); export++) {
+            ints.setAtIndex(JAVA_INT, places[export], exports.element(export));
             if (hasImages) {
-                ints.setAtIndex(JAVA_INT, sent + place, image);
+                ints.setAtIndex(JAVA_INT, sent + places[export], exports.image(export));
             }
-        });
+        }
         listed = ints;
         chained = false;
         part.setGhosts(this, routing.incoming().total());
