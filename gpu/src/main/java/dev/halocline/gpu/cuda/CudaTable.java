@@ -39,7 +39,7 @@ final class CudaTable implements PreparedTable {
 
     /** Cuts the table into tiles, and has {@code upload} put them on the device. */
     CudaTable(CopyTable table, CopyKernels kernels, Function<MemorySegment, Memory> upload) {
-        List<Twins> tiles = Twins.of(table, CopyKernels.UNITS_PER_TILE);
+        List<Twins> tiles = Twins.of(table);
         int next = 0;
         while (next < tiles.size()) {
             int first = next;

@@ -19,10 +19,13 @@ record Twins(BoxCopy first, @Nullable BoxCopy second) {
     /** Tiles are in memory order, and only those of edges and other faces can lie between twins. */
     private static final int LOOK_AHEAD = 24;
 
-    static List<Twins> of(CopyTable table, int unitsPerBlock) {
+    /** Thin rows wait for memory, not for its bandwidth, so each thread takes a single unit of them. */
+    private static final int THIN_UNITS = CopyKernels.THREADS;
+
+    static List<Twins> of(CopyTable table) {
         List<@Nullable BoxCopy> tiles = new ArrayList<>(Tiles.of(
                 table,
-                copy -> (long) (isThin(copy) ? unitsPerBlock / 2 : unitsPerBlock) * Tiles.unit(copy),
+                copy -> (long) (isThin(copy) ? THIN_UNITS / 2 : CopyKernels.UNITS_PER_TILE) * Tiles.unit(copy),
                 Integer.MAX_VALUE));
         List<Twins> blocks = new ArrayList<>();
         for (int at = 0; at < tiles.size(); at++) {
@@ -31,7 +34,7 @@ record Twins(BoxCopy first, @Nullable BoxCopy second) {
                 continue;
             }
             BoxCopy second = null;
-            boolean hasRoom = isThin(first) && 2 * first.bytes() <= (long) unitsPerBlock * Tiles.unit(first);
+            boolean hasRoom = isThin(first) && 2 * first.bytes() <= (long) THIN_UNITS * Tiles.unit(first);
             for (int later = at + 1;
                     hasRoom && second == null && later < Math.min(tiles.size(), at + LOOK_AHEAD);
                     later++) {

@@ -15,11 +15,11 @@ struct alignas(16) Tile {
   Region source, target;
   unsigned short rowUnits, rows, units, unitBytes;
   short route;
-    // A twin is a second box of the same shape and strides, at the other end of the same rows. Without one this is -1.
-    short twinRoute;
+  // A twin is a second box of the same shape and strides, at the other end of the same rows. Without one this is -1.
+  short twinRoute;
   // Ordinals of Arithmetic's enums. A plain copy has the operation -1.
   short operation, scalar;
-    long long twinSourceOffset, twinTargetOffset;
+  long long twinSourceOffset, twinTargetOffset;
 };
 static_assert(sizeof(Tile) == 80, "CudaTable writes 80 bytes for each tile");
 
@@ -73,32 +73,32 @@ __device__ inline void copyUnits(const Tile& tile, Route route, Write write = Wr
 // between the load that fetched it and the store that needs it.
 template <typename Unit>
 __device__ inline void copyTwins(const Tile& tile, Route route, Route twin) {
-    const int width = 2 * tile.rowUnits;
-    const float perRow = __fdividef(1.0f, width);
-    const float perPlane = __fdividef(1.0f, tile.rows);
+  const int width = 2 * tile.rowUnits;
+  const float perRow = __fdividef(1.0f, width);
+  const float perPlane = __fdividef(1.0f, tile.rows);
 #pragma unroll 1
-    for (int unit = threadIdx.x; unit < 2 * tile.units; unit += THREADS) {
-        const int line = quotient(unit, perRow);
-        const int plane = quotient(line, perPlane);
-        const int row = line - plane * tile.rows;
-        const int column = unit - line * width;
-        const bool isTwin = column >= tile.rowUnits;
-        if ((isTwin ? twin.source : route.source) == nullptr) continue;
-        const int inRow = (isTwin ? column - tile.rowUnits : column) * (int)sizeof(Unit);
-        const char* from = isTwin ? twin.source + tile.twinSourceOffset : route.source + tile.source.offset;
-        char* to = isTwin ? twin.target + tile.twinTargetOffset : route.target + tile.target.offset;
-        *(Unit*)(to + plane * tile.target.planeStride + row * tile.target.rowStride + inRow) =
-            *(const Unit*)(from + plane * tile.source.planeStride + row * tile.source.rowStride + inRow);
-    }
+  for (int unit = threadIdx.x; unit < 2 * tile.units; unit += THREADS) {
+    const int line = quotient(unit, perRow);
+    const int plane = quotient(line, perPlane);
+    const int row = line - plane * tile.rows;
+    const int column = unit - line * width;
+    const bool isTwin = column >= tile.rowUnits;
+    if ((isTwin ? twin.source : route.source) == nullptr) continue;
+    const int inRow = (isTwin ? column - tile.rowUnits : column) * (int)sizeof(Unit);
+    const char* from = isTwin ? twin.source + tile.twinSourceOffset : route.source + tile.source.offset;
+    char* to = isTwin ? twin.target + tile.twinTargetOffset : route.target + tile.target.offset;
+    *(Unit*)(to + plane * tile.target.planeStride + row * tile.target.rowStride + inRow) =
+        *(const Unit*)(from + plane * tile.source.planeStride + row * tile.source.rowStride + inRow);
+  }
 }
 
 template <typename Unit, int N>
 __device__ inline void copyPlain(const Tile& tile, Route route, const Routes<N>& routes) {
-    if (tile.twinRoute >= 0) {
-        copyTwins<Unit>(tile, route, routes.route[tile.twinRoute]);
-    } else {
-        copyUnits<Unit>(tile, route);
-    }
+  if (tile.twinRoute >= 0) {
+    copyTwins<Unit>(tile, route, routes.route[tile.twinRoute]);
+  } else {
+    copyUnits<Unit>(tile, route);
+  }
 }
 
 template <bool COMPUTES, int N>

@@ -28,9 +28,11 @@ class TwinsTest {
         SubdomainPlan buffered = planner.plan(0, _ -> false);
         for (CopyTable table : List.of(
                 buffered.pack(), buffered.unpack(), planner.plan(0, _ -> true).localCopy())) {
-            List<Twins> blocks = Twins.of(table, 1024);
+            List<Twins> blocks = Twins.of(table);
             assertThat(blocks.stream().mapToLong(TwinsTest::bytes).sum()).isEqualTo(table.bytes());
-            assertThat(blocks).allMatch(block -> bytes(block) <= 1024L * Tiles.unit(block.first()));
+            assertThat(blocks)
+                    .allMatch(block ->
+                            bytes(block) <= (block.second() == null ? 1024L : 256L) * Tiles.unit(block.first()));
             assertThat(blocks.stream()
                             .filter(block -> block.second() != null)
                             .mapToLong(TwinsTest::bytes)
