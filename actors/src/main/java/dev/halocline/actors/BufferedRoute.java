@@ -1,6 +1,7 @@
 package dev.halocline.actors;
 
 import akka.actor.typed.ActorRef;
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.Handling;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
@@ -27,6 +28,7 @@ final class BufferedRoute implements Route {
     private int[] neighbours;
     private final Stream stream;
     private final PreparedTable pack;
+    private final PreparedTable unpack;
     private final long[] packSlots;
     private final long[] unpackSlots;
     private final BitSet allLinks = new BitSet();
@@ -48,7 +50,8 @@ final class BufferedRoute implements Route {
         neighbours =
                 plan.links().stream().mapToInt(SubdomainPlan.Link::neighbour).toArray();
         this.stream = stream;
-        pack = assignment.pack();
+        pack = resources.replaying(assignment.pack());
+        unpack = resources.replaying(assignment.unpack());
         inPlace = assignment.inPlace();
         send = device.allocate(handling.seenByMpi(), assignment.sendCapacity());
         receive = device.allocate(handling.seenByMpi(), assignment.receiveCapacity());
@@ -62,13 +65,13 @@ final class BufferedRoute implements Route {
         incoming = new IncomingHalos(
                 inPlace ? Stopwatch.untimed(device) : lane.stopwatch(device, Phase.UNPACK),
                 stream,
-                assignment.unpack(),
+                unpack,
                 unpackSlots,
                 neighbours.length);
-        // A graph holds all the messages, and a list is unpacked as a whole.
+        // A list is unpacked as a whole. So are messages for which one graph is to serve every turn.
         if (assignment.exchange().reverse().isPresent()
                 || assignment.exchange().list().isPresent()
-                || handling.graphs()) {
+                || handling.graphs() == GraphChoice.ON) {
             incoming.copyOnlyAllAtOnce();
         }
         progress = wiring.progress();
@@ -77,8 +80,10 @@ final class BufferedRoute implements Route {
         this.lane = lane;
     }
 
-    /** Takes other neighbours, between turns, for tables that bring their own buffers. */
+    /** Hears that a list, its arrays or its buffers have changed, and takes its neighbours, between turns. */
     void relink(int[] others) {
+        pack.forget();
+        unpack.forget();
         neighbours = others;
         allLinks.clear();
         allLinks.set(0, others.length);

@@ -3,7 +3,6 @@ package dev.halocline.actors;
 import akka.actor.typed.ActorRef;
 import dev.halocline.actors.SubdomainActor.Lent;
 import dev.halocline.actors.SubdomainActor.Returned;
-import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Stream;
 import dev.halocline.metrics.Lane;
@@ -27,7 +26,7 @@ final class LocalRoute implements Route {
     private final BitSet onLoan = new BitSet();
     private long turn = -1;
 
-    LocalRoute(Assignment assignment, Device device, Stream stream, Lane lane, Wiring wiring) {
+    LocalRoute(Assignment assignment, Resources resources, Stream stream, Lane lane, Wiring wiring) {
         this.lane = lane;
         subdomain = assignment.subdomain();
         exchange = assignment.exchange().index();
@@ -37,7 +36,11 @@ final class LocalRoute implements Route {
         actors = Arrays.stream(neighbours).mapToObj(wiring.subdomain()).toList();
         slots = new long[assignment.exchange().members().size() * (neighbours.length + 1)];
         incoming = new IncomingHalos(
-                lane.stopwatch(device, Phase.LOCAL_COPY), stream, assignment.localCopy(), slots, neighbours.length);
+                lane.stopwatch(resources.device(), Phase.LOCAL_COPY),
+                stream,
+                resources.replaying(assignment.localCopy()),
+                slots,
+                neighbours.length);
         receipt = new Returned(exchange, subdomain);
     }
 

@@ -169,7 +169,8 @@ final class Preparation {
         Device device = resources.device();
         IdentityHashMap<CopyTable, PreparedTable> tables = new IdentityHashMap<>();
         boolean inPlace = isInPlace(exchange);
-        Function<CopyTable, PreparedTable> asAsked = table -> TableSeries.prepare(device, table, resources.handling());
+        Function<CopyTable, PreparedTable> asAsked =
+                table -> TableSeries.prepare(device, table, resources.handling().packing());
         Function<CopyTable, PreparedTable> packing =
                 inPlace ? table -> device.prepare(new CopyTable(List.of(), table.scattered())) : asAsked;
         // Combining goes in rounds, whose order must not depend on a setting.

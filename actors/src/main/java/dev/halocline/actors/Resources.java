@@ -2,6 +2,7 @@ package dev.halocline.actors;
 
 import dev.halocline.config.Handling;
 import dev.halocline.gpu.Device;
+import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.mesh.plan.Placement;
@@ -29,6 +30,11 @@ record Resources(
     String name(int subdomain) {
         int rank = placement.rankOf(subdomain);
         return decomposition.name(subdomain) + (isHere(subdomain) ? "" : " on rank " + rank);
+    }
+
+    /** A table, which subdomains may share, as one of them runs it. */
+    PreparedTable replaying(PreparedTable table) {
+        return device.replaying(table, handling.graphs());
     }
 
     boolean isHere(int subdomain) {

@@ -105,6 +105,8 @@ final class SubdomainElements {
                     "While an exchange of %s is in flight, it cannot be resized. Finish the exchange first."
                             .formatted(list));
         }
+        // Arrays may move even if the room is then refused, and only a rebuild tells a halo's exchanges of that.
+        setCount(count);
         addZeros(wanted);
         setCount(wanted);
     }

@@ -58,7 +58,9 @@ final class SubdomainExchange implements Watchdog.Awaited {
         actor = wiring.subdomain().apply(assignment.subdomain());
         // Packing comes first, so that the messages travel during the local copy.
         buffered = plan.links().isEmpty() ? null : add(new BufferedRoute(assignment, resources, stream, lane, wiring));
-        local = plan.localNeighbours().isEmpty() ? null : add(new LocalRoute(assignment, device, stream, lane, wiring));
+        local = plan.localNeighbours().isEmpty()
+                ? null
+                : add(new LocalRoute(assignment, resources, stream, lane, wiring));
         fields = new long[exchange.members().size()];
         walls = assignment.walls();
         wallSlots = new long[fields.length + 1];

@@ -2,6 +2,7 @@ package dev.halocline.lists;
 
 import static dev.halocline.ElementType.INT32;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.halocline.Domain;
 import dev.halocline.ElementArray;
@@ -48,6 +49,17 @@ class ListsTest {
         try (Domain domain = (fault == null ? builder : builder.set("inject", fault)).open()) {
             for (int seed = 0; seed < 6; seed++) {
                 RandomLists.check(domain, 100L * subdomains + seed, seed == 0 ? 5000 / subdomains : 30);
+            }
+        }
+    }
+
+    @Test
+    void graphsOfOldListsAreNotReplayed() {
+        assumeTrue(device.equals("cuda"), "only a GPU has graphs");
+        try (Domain domain =
+                builder(LINE).subdomains(3).set("cuda-graphs", "on").open()) {
+            for (int seed = 0; seed < 8; seed++) {
+                RandomLists.check(domain, seed, 300);
             }
         }
     }

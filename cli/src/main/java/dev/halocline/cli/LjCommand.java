@@ -79,9 +79,7 @@ final class LjCommand implements Runnable {
         Execution execution = Execution.from(settings);
         Key idle = execution.localCopy().orElse(false)
                 ? Key.LOCAL_COPY
-                : execution.handling().packing() != Packing.FUSED
-                        ? Key.PACKING
-                        : execution.handling().graphs() ? Key.CUDA_GRAPHS : null;
+                : execution.handling().packing() != Packing.FUSED ? Key.PACKING : null;
         if (idle != null) {
             throw new RefusedException(
                     "%s has no effect on atoms, which one kernel always packs into buffers. Leave it out."

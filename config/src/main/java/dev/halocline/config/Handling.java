@@ -5,16 +5,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/**
- * The choices along a halo's way that are there to be compared: its memory, its packing, and how it is awaited.
- *
- * @param graphs whether packs and unpacks are replayed as CUDA graphs
- */
+/** The choices along a halo's way that are there to be compared: its memory, its packing, and how it is awaited. */
 public record Handling(
         MemoryChoice fields,
         MemoryChoice buffers,
         Packing packing,
-        boolean graphs,
+        GraphChoice graphs,
         WaitStrategy waitRecv,
         WaitStrategy waitSend) {
     public static final Handling DEFAULT = from(Sources.none());
@@ -24,7 +20,9 @@ public record Handling(
                 Words.choice(sources.get(Key.FIELD_MEMORY), MemoryChoice.class),
                 Words.choice(sources.get(Key.BUFFER_MEMORY), MemoryChoice.class),
                 Words.choice(sources.get(Key.PACKING), Packing.class),
-                Words.onOrOff(sources.get(Key.CUDA_GRAPHS)),
+                sources.find(Key.CUDA_GRAPHS)
+                        .map(setting -> Words.onOrOff(setting) ? GraphChoice.ON : GraphChoice.OFF)
+                        .orElse(GraphChoice.AUTO),
                 Words.choice(sources.get(Key.WAIT_RECV), WaitStrategy.class),
                 Words.choice(sources.get(Key.WAIT_SEND), WaitStrategy.class));
     }
@@ -60,7 +58,7 @@ public record Handling(
     }
 
     private Optional<String> graphsFlag() {
-        return graphs ? Optional.of(Key.CUDA_GRAPHS.flag() + " on") : Optional.empty();
+        return graphs == GraphChoice.ON ? Optional.of(Key.CUDA_GRAPHS.flag() + " on") : Optional.empty();
     }
 
     /** Refuses what the other settings would leave without effect, or make impossible. */
@@ -82,7 +80,7 @@ public record Handling(
         if (buffers != MemoryChoice.AUTO) {
             throw withoutBuffers(sources, Key.BUFFER_MEMORY);
         }
-        if (graphs) {
+        if (graphs == GraphChoice.ON) {
             throw withoutBuffers(sources, Key.CUDA_GRAPHS);
         }
     }
@@ -98,7 +96,7 @@ public record Handling(
         settings.putIfOther(Key.FIELD_MEMORY, fields, DEFAULT.fields);
         settings.putIfOther(Key.BUFFER_MEMORY, buffers, DEFAULT.buffers);
         settings.putIfOther(Key.PACKING, packing, DEFAULT.packing);
-        settings.putIfOther(Key.CUDA_GRAPHS, graphs ? "on" : "off", "off");
+        settings.putIfOther(Key.CUDA_GRAPHS, graphs, DEFAULT.graphs);
         settings.putIfOther(Key.WAIT_RECV, waitRecv, DEFAULT.waitRecv);
         settings.putIfOther(Key.WAIT_SEND, waitSend, DEFAULT.waitSend);
     }

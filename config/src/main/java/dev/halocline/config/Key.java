@@ -48,7 +48,7 @@ public enum Key {
             "PACKING",
             "How halos are packed: fused, per-message, per-box or datatypes",
             value("fused")),
-    CUDA_GRAPHS(Scope.EXECUTION, "on|off", "Replay packs and unpacks as CUDA graphs", value("off")),
+    CUDA_GRAPHS(Scope.EXECUTION, "on|off", "Replay copies as CUDA graphs", rule("those that have recurred 16 times")),
     OVERALLOCATION(Scope.EXECUTION, "FACTOR", "Room that a buffer takes when it grows, 1 to 16", value("1.1")),
     TIMEOUT(Scope.EXECUTION, "TIME", "Longest wait for a neighbour, or off", value("60s")),
     LINK_LATENCY(Scope.EXECUTION, "TIME", "Delay of each mock message, such as 5us", value("0s")),

@@ -33,7 +33,7 @@ class ExecutionTest {
                                 MemoryChoice.AUTO,
                                 MemoryChoice.AUTO,
                                 Packing.FUSED,
-                                false,
+                                GraphChoice.AUTO,
                                 WaitStrategy.TEST_SOME,
                                 WaitStrategy.TEST_ALL)));
         assertThat(PLAIN.isPlain()).isTrue();

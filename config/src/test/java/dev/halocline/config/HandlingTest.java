@@ -20,7 +20,7 @@ class HandlingTest {
                         MemoryChoice.MANAGED_HOST_PREFERRED,
                         MemoryChoice.PINNED,
                         Packing.PER_BOX,
-                        true,
+                        GraphChoice.ON,
                         WaitStrategy.WAIT_ANY,
                         WaitStrategy.WAIT_ALL));
         assertThat(Execution.from(Typed.program(execution.asSettings()))).isEqualTo(execution);

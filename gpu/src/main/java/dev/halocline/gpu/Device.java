@@ -1,9 +1,9 @@
 package dev.halocline.gpu;
 
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
-import java.util.BitSet;
 
 /**
  * Where fields live and copies run. Any thread may call it, once that thread has called {@link #attachThread}.
@@ -57,8 +57,14 @@ public interface Device extends AutoCloseable {
     /** Makes a table ready to run. The result may be shared by any number of streams. */
     PreparedTable prepare(CopyTable table);
 
-    /** Has a GPU replay a table as a CUDA graph, whenever all its {@code messages} are chosen. The CPU refuses. */
-    PreparedTable asGraph(PreparedTable table, BitSet messages);
+    /**
+     * The same table for one thread at a time, whose recurring runs a GPU replays as CUDA graphs. The table may queue
+     * nothing but kernels, and the same ones for the same slots and messages until it is told to {@link
+     * PreparedTable#forget}.
+     */
+    default PreparedTable replaying(PreparedTable table, GraphChoice when) {
+        return table;
+    }
 
     /** The kernels for lists of elements. A GPU loads them on the first call. */
     RowKernels rowKernels();

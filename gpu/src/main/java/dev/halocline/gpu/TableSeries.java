@@ -1,6 +1,5 @@
 package dev.halocline.gpu;
 
-import dev.halocline.config.Handling;
 import dev.halocline.config.Packing;
 import dev.halocline.mesh.plan.BoxCopy;
 import dev.halocline.mesh.plan.CopyTable;
@@ -11,18 +10,15 @@ import java.util.stream.Collectors;
 
 /** A table in parts, which run one after another, each in a launch of its own. */
 public record TableSeries(List<PreparedTable> parts) implements ComposedTable {
-    /** Makes a table ready to run in as many launches as the packing says, and as a graph if that is asked for. */
-    public static PreparedTable prepare(Device device, CopyTable table, Handling handling) {
-        PreparedTable prepared = switch (handling.packing()) {
+    /** Makes a table ready to run in as many launches as the packing says. */
+    public static PreparedTable prepare(Device device, CopyTable table, Packing packing) {
+        return switch (packing) {
             case FUSED, DATATYPES -> device.prepare(table);
             case PER_MESSAGE, PER_BOX ->
-                new TableSeries(split(table.copies(), handling.packing()).stream()
+                new TableSeries(split(table.copies(), packing).stream()
                         .map(part -> device.prepare(new CopyTable(part, table.scattered())))
                         .toList());
         };
-        BitSet messages = new BitSet();
-        table.copies().forEach(copy -> messages.set(copy.message()));
-        return handling.graphs() && table.bytes() > 0 ? device.asGraph(prepared, messages) : prepared;
     }
 
     private static List<List<BoxCopy>> split(List<BoxCopy> copies, Packing packing) {

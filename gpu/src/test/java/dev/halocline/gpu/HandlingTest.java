@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.Handling;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.config.Packing;
@@ -30,7 +31,7 @@ class HandlingTest {
         return new BoxCopy(i / 2, new Region(0, 16L * i, 0, 0), new Region(1, 48 - 16L * i, 0, 0), 16, 1, 1);
     }
 
-    private static Handling handling(MemoryChoice memory, Packing packing, boolean graphs) {
+    private static Handling handling(MemoryChoice memory, Packing packing, GraphChoice graphs) {
         return new Handling(
                 memory, MemoryChoice.AUTO, packing, graphs, Handling.DEFAULT.waitRecv(), Handling.DEFAULT.waitSend());
     }
@@ -38,11 +39,11 @@ class HandlingTest {
     @ParameterizedTest
     @CsvSource({"PER_MESSAGE, 2", "PER_BOX, 4"})
     void tableInPartsCopiesOnlyTheChosenMessages(Packing packing, int parts) {
-        Handling handling = handling(MemoryChoice.HOST, packing, false);
+        Handling handling = handling(MemoryChoice.HOST, packing, GraphChoice.OFF);
         try (Device device = DeviceSelection.open(DeviceChoice.AUTO, DeviceChoice.AUTO, 0, handling)
                 .device()) {
             assertThat(device.isGpu()).isFalse();
-            assertThat(((TableSeries) TableSeries.prepare(device, TABLE, handling)).parts())
+            assertThat(((TableSeries) TableSeries.prepare(device, TABLE, packing)).parts())
                     .hasSize(parts);
             assertCopies(device, handling);
         }
@@ -50,9 +51,9 @@ class HandlingTest {
 
     @ParameterizedTest
     @EnumSource(value = Packing.class, names = "DATATYPES", mode = EnumSource.Mode.EXCLUDE)
-    void graphFollowsItsAddressesAndLeavesSubsetsToPlainLaunches(Packing packing) {
+    void graphFollowsItsAddressesAndItsMessages(Packing packing) {
         TestGpu.require();
-        Handling handling = handling(MemoryChoice.AUTO, packing, true);
+        Handling handling = handling(MemoryChoice.AUTO, packing, GraphChoice.ON);
         try (Device device = DeviceSelection.open(DeviceChoice.AUTO, DeviceChoice.AUTO, 0, handling)
                 .device()) {
             assertCopies(device, handling);
@@ -63,7 +64,7 @@ class HandlingTest {
     @EnumSource(value = MemoryChoice.class, names = "PINNED|MANAGED.*", mode = EnumSource.Mode.MATCH_ALL)
     void pinnedAndManagedMemoryServeBothDevicesAndTheHostReadsThem(MemoryChoice kind) {
         TestGpu.require();
-        Handling handling = handling(kind, Packing.FUSED, false);
+        Handling handling = handling(kind, Packing.FUSED, GraphChoice.OFF);
         for (DeviceChoice choice : List.of(DeviceChoice.CPU, DeviceChoice.CUDA)) {
             try (Device device =
                     DeviceSelection.open(choice, DeviceChoice.AUTO, 0, handling).device()) {
@@ -82,11 +83,17 @@ class HandlingTest {
     @Test
     void memoryThatTheDeviceCannotReachIsRefused() {
         assertThatThrownBy(() -> DeviceSelection.open(
-                        DeviceChoice.CPU, DeviceChoice.AUTO, 0, handling(MemoryChoice.DEVICE, Packing.FUSED, false)))
+                        DeviceChoice.CPU,
+                        DeviceChoice.AUTO,
+                        0,
+                        handling(MemoryChoice.DEVICE, Packing.FUSED, GraphChoice.OFF)))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageStartingWith("--field-memory device does not work on the CPU, which --device cpu asks for");
         assertThatThrownBy(() -> DeviceSelection.open(
-                        DeviceChoice.AUTO, DeviceChoice.AUTO, 0, handling(MemoryChoice.HOST, Packing.FUSED, true)))
+                        DeviceChoice.AUTO,
+                        DeviceChoice.AUTO,
+                        0,
+                        handling(MemoryChoice.HOST, Packing.FUSED, GraphChoice.ON)))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageStartingWith(
                         "--cuda-graphs on does not work on the CPU, which --field-memory host asks for");
@@ -95,10 +102,11 @@ class HandlingTest {
     /** Runs the table again and again, on new values, between two sources and for each choice of messages. */
     private static void assertCopies(Device device, Handling handling) {
         Stream stream = device.stream(Stream.Priority.NORMAL);
-        PreparedTable table = TableSeries.prepare(device, TABLE, handling);
+        PreparedTable table =
+                device.replaying(TableSeries.prepare(device, TABLE, handling.packing()), handling.graphs());
         List<Memory> sources = List.of(device.allocate(handling.fields(), 64), device.allocate(handling.fields(), 64));
         Memory target = device.allocate(handling.fields(), 64);
-        int[] choices = {3, 3, 1, 2, 3, 3};
+        int[] choices = {3, 3, 1, 2, 3, 3, 1, 2, 0, 1, 0, 1, 3, 3};
         for (int turn = 0; turn < choices.length; turn++) {
             byte[] bytes = DeviceContract.noise(64, turn);
             BitSet messages = BitSet.valueOf(new long[] {choices[turn]});

@@ -183,7 +183,8 @@ public record TransportSelection(TransportChoice transport, String reason, Optio
 
     public Transport open(Execution execution, Ranks ranks, Device device, Meters meters) {
         if (transport == TransportChoice.MOCK) {
-            return new MockTransport(device, execution.mock(), meters);
+            return new MockTransport(
+                    device, execution.mock(), execution.handling().graphs(), meters);
         }
         World world = ranks.world().orElseThrow();
         if (device.isGpu()) {

@@ -2,6 +2,7 @@ package dev.halocline.cli.comb;
 
 import dev.halocline.JobFailedException;
 import dev.halocline.config.DeviceChoice;
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.Handling;
 import dev.halocline.config.Packing;
 import dev.halocline.gpu.Device;
@@ -10,7 +11,6 @@ import dev.halocline.gpu.DeviceSelection;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
-import dev.halocline.gpu.TableSeries;
 import dev.halocline.gpu.cpu.HostFacts;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.BoxCopy;
@@ -59,7 +59,7 @@ record CopyBaseline(Exec exec, Space target, Space source) {
                 source.memory(),
                 target.memory(),
                 Packing.FUSED,
-                exec == Exec.CUDA_GRAPH,
+                exec == Exec.CUDA_GRAPH ? GraphChoice.ON : GraphChoice.OFF,
                 Handling.DEFAULT.waitRecv(),
                 Handling.DEFAULT.waitSend());
         DeviceChoice kind = exec.onGpu() ? DeviceChoice.CUDA : DeviceChoice.CPU;
@@ -77,7 +77,7 @@ record CopyBaseline(Exec exec, Space target, Space source) {
             String name = "copy_sync-%d-%d-%d".formatted(vars, cells, Double.BYTES);
             Timers timers = new Timers(List.of(name));
             int threads = exec == Exec.OMP ? problem.ompThreads() : 1;
-            PreparedTable table = TableSeries.prepare(device, table(bytes, threads), handling);
+            PreparedTable table = device.replaying(device.prepare(table(bytes, threads)), handling.graphs());
             long[] slots = ends.stream().mapToLong(Memory::address).toArray();
             try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
                 Runnable copy = copier(stream, table, slots, threads, pool);

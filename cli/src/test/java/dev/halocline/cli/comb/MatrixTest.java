@@ -3,6 +3,7 @@ package dev.halocline.cli.comb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halocline.config.Execution;
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.Key;
 import dev.halocline.config.Packing;
 import dev.halocline.config.Sources;
@@ -85,7 +86,7 @@ class MatrixTest {
                         assertThat(execution.handling().seenByMpi())
                                 .isEqualTo(test.largeBuffers().memory());
                         assertThat(execution.handling().graphs())
-                                .isEqualTo(test.title().contains("cudaGraph"));
+                                .isEqualTo(test.title().contains("cudaGraph") ? GraphChoice.ON : GraphChoice.OFF);
                         assertThat(execution.transport() == TransportChoice.STAGED)
                                 .isEqualTo(staged);
                     }

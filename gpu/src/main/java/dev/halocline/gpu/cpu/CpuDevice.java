@@ -15,7 +15,6 @@ import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
-import java.util.BitSet;
 import java.util.Optional;
 
 /** The host's own cores and memory. */
@@ -124,11 +123,6 @@ public final class CpuDevice implements Device {
     @Override
     public PreparedTable prepare(CopyTable table) {
         return new CpuTable(table);
-    }
-
-    @Override
-    public PreparedTable asGraph(PreparedTable table, BitSet messages) {
-        throw new IllegalArgumentException("The CPU cannot run a CUDA graph");
     }
 
     @Override

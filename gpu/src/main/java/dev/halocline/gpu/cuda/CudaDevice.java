@@ -2,6 +2,7 @@ package dev.halocline.gpu.cuda;
 
 import static dev.halocline.gpu.cuda.Driver.check;
 
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.gpu.Device;
@@ -16,7 +17,6 @@ import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.TimedEvent;
 import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
-import java.util.BitSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,7 +35,7 @@ public final class CudaDevice implements Device {
     private final HostViews views = new HostViews();
     private final Queue<CUstream> streams = new ConcurrentLinkedQueue<>();
     private final Queue<CUevent> events = new ConcurrentLinkedQueue<>();
-    private final Queue<GraphTable> graphs = new ConcurrentLinkedQueue<>();
+    private final Graphs graphs = new Graphs();
     private final Map<String, CudaModule> modules = new ConcurrentHashMap<>();
 
     /** Zeroes and fills new memory. Its calls all wait for their work, so threads can share it. */
@@ -186,10 +186,8 @@ public final class CudaDevice implements Device {
     }
 
     @Override
-    public PreparedTable asGraph(PreparedTable table, BitSet messages) {
-        GraphTable graph = new GraphTable(table, messages);
-        graphs.add(graph);
-        return graph;
+    public PreparedTable replaying(PreparedTable table, GraphChoice when) {
+        return graphs.replaying(table, when);
     }
 
     @Override
@@ -209,7 +207,7 @@ public final class CudaDevice implements Device {
         JCudaDriver.cuCtxSetCurrent(gpu.context());
         streams.forEach(JCudaDriver::cuStreamSynchronize);
         views.close();
-        graphs.forEach(GraphTable::destroy);
+        graphs.destroyAll();
         allocations.live().forEach(this::release);
         events.forEach(JCudaDriver::cuEventDestroy);
         streams.forEach(JCudaDriver::cuStreamDestroy);

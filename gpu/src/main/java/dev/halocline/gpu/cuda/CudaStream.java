@@ -19,13 +19,23 @@ import java.util.List;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
-record CudaStream(CUstream handle) implements Stream {
+/** @param graph if there is one, launches are added to it, and not queued */
+record CudaStream(CUstream handle, Graph.@Nullable Builder graph) implements Stream {
+    CudaStream(CUstream handle) {
+        this(handle, null);
+    }
+
+    CudaStream into(Graph.Builder builder) {
+        return new CudaStream(handle, builder);
+    }
+
     @Override
     public void copy(PreparedTable table, long[] slots, BitSet messages) {
         switch (table) {
             case ComposedTable composed -> composed.run(this, slots, messages);
-            case GraphTable graph -> graph.run(this, slots, messages);
+            case GraphTable replaying -> replaying.run(this, slots, messages);
             default -> ((CudaTable) table).run(this, slots, messages);
         }
     }
@@ -51,6 +61,10 @@ record CudaStream(CUstream handle) implements Stream {
     }
 
     void launch(CudaKernel kernel, Blocks blocks, LaunchParameters parameters) {
+        if (graph != null) {
+            graph.add(kernel, blocks, parameters);
+            return;
+        }
         Extent count = blocks.count();
         Extent threads = blocks.threads();
         int result = JCudaDriver.cuLaunchKernel(

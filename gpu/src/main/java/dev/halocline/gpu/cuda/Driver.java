@@ -93,20 +93,25 @@ final class Driver {
 
     /** Makes a query, which may also report the failure of any earlier work. */
     static <T> boolean isDone(ToIntFunction<T> query, T subject) {
+        return succeeds(query, subject, CUresult.CUDA_ERROR_NOT_READY, "running queued work");
+    }
+
+    /** Makes a call for which one result other than success is no failure, and returns false for that. */
+    static <T> boolean succeeds(ToIntFunction<T> call, T subject, int harmless, String doing) {
         int result;
         try {
-            result = query.applyAsInt(subject);
+            result = call.applyAsInt(subject);
         } catch (CudaException e) {
-            // A program has turned JCuda's exceptions on, and they fire for work that is merely not done yet.
-            if (CUresult.stringFor(CUresult.CUDA_ERROR_NOT_READY).equals(e.getMessage())) {
+            // A program has turned JCuda's exceptions on, and they fire for every such result.
+            if (CUresult.stringFor(harmless).equals(e.getMessage())) {
                 return false;
             }
             throw e;
         }
-        if (result == CUresult.CUDA_ERROR_NOT_READY) {
+        if (result == harmless) {
             return false;
         }
-        check(result, "running queued work");
+        check(result, doing);
         return true;
     }
 }

@@ -1,66 +1,82 @@
 package dev.halocline.gpu.cuda;
 
-import static dev.halocline.gpu.cuda.Driver.check;
-
 import dev.halocline.gpu.PreparedTable;
-import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import jcuda.driver.CUgraph;
-import jcuda.driver.CUgraphExec;
-import jcuda.driver.CUstreamCaptureMode;
-import jcuda.driver.JCudaDriver;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose launches are captured once for each set of addresses, and then replayed. Only a run of all its messages
- * is a graph: their subsets are too many to keep.
+ * A table that counts how often it runs with the same addresses and messages, and replays the frequent runs as graphs. A
+ * graph takes the host less than half as long to launch as one kernel does. For one thread at a time.
  */
 final class GraphTable implements PreparedTable {
-    private final PreparedTable table;
-    private final BitSet all;
-    private final Map<LongBuffer, CUgraphExec> graphs = new ConcurrentHashMap<>();
+    /** Swapped fields recur in a few arrangements, but the sets of messages that are ready can be countless. */
+    private static final int MOST_RUNS = 8;
 
-    GraphTable(PreparedTable table, BitSet all) {
+    private final PreparedTable table;
+    private final Graphs graphs;
+    private final int timesBeforeGraph;
+    private final List<Run> runs = new ArrayList<>();
+
+    private static final class Run {
+        final long[] slots;
+        final BitSet messages;
+        int times;
+
+        @Nullable
+        Graph graph;
+
+        Run(long[] slots, BitSet messages) {
+            this.slots = slots.clone();
+            this.messages = (BitSet) messages.clone();
+        }
+    }
+
+    GraphTable(PreparedTable table, Graphs graphs, int timesBeforeGraph) {
         this.table = table;
-        this.all = (BitSet) all.clone();
+        this.graphs = graphs;
+        this.timesBeforeGraph = timesBeforeGraph;
     }
 
     void run(CudaStream stream, long[] slots, BitSet messages) {
-        for (int message = all.nextSetBit(0); message >= 0; message = all.nextSetBit(message + 1)) {
-            if (!messages.get(message)) {
-                stream.copy(table, slots, messages);
-                return;
+        Run run = find(slots, messages);
+        if (run.graph == null && run.times++ >= timesBeforeGraph) {
+            run.times = 0;
+            run.graph = graphs.make(graph -> stream.into(graph).copy(table, slots, messages));
+        }
+        if (run.graph == null) {
+            stream.copy(table, slots, messages);
+        } else {
+            run.graph.launch(stream);
+        }
+    }
+
+    /** A new run takes the place of the oldest that has no graph, so graphs are not made over and over. */
+    private Run find(long[] slots, BitSet messages) {
+        for (Run run : runs) {
+            if (Arrays.equals(run.slots, slots) && run.messages.equals(messages)) {
+                return run;
             }
         }
-        CUgraphExec graph = graphs.get(LongBuffer.wrap(slots));
-        if (graph == null) {
-            graph = graphs.computeIfAbsent(LongBuffer.wrap(slots.clone()), _ -> capture(stream, slots));
+        runs.add(new Run(slots, messages));
+        Run added = runs.getLast();
+        for (int i = 0; runs.size() > MOST_RUNS; i++) {
+            if (runs.get(i).graph == null) {
+                runs.remove(i);
+            }
         }
-        check(JCudaDriver.cuGraphLaunch(graph, stream.handle()), "launching a graph");
+        return added;
     }
 
-    private CUgraphExec capture(CudaStream stream, long[] slots) {
-        // In the stricter modes, an allocation by MPI or by another subdomain would spoil the capture.
-        check(
-                JCudaDriver.cuStreamBeginCapture(stream.handle(), CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED),
-                "capturing a graph");
-        CUgraph captured = new CUgraph();
-        int ended;
-        try {
-            stream.copy(table, slots, all);
-        } finally {
-            ended = JCudaDriver.cuStreamEndCapture(stream.handle(), captured);
+    @Override
+    public void forget() {
+        for (Run run : runs) {
+            if (run.graph != null) {
+                graphs.destroy(run.graph);
+            }
         }
-        check(ended, "capturing a graph");
-        CUgraphExec graph = new CUgraphExec();
-        int made = JCudaDriver.cuGraphInstantiate(graph, captured, 0);
-        JCudaDriver.cuGraphDestroy(captured);
-        check(made, "instantiating a graph");
-        return graph;
-    }
-
-    void destroy() {
-        graphs.values().forEach(JCudaDriver::cuGraphExecDestroy);
+        runs.clear();
     }
 }

@@ -65,6 +65,7 @@ final class Mailbox {
     /** Takes a port's links, each of which must then be connected. */
     void link(Port linked) {
         port = linked;
+        delivery.forget();
         peers = new Mailbox[port.links().size()];
         linksBack = new int[peers.length];
         slots = new long[2 * peers.length];

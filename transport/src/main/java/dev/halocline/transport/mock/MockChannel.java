@@ -1,5 +1,6 @@
 package dev.halocline.transport.mock;
 
+import dev.halocline.config.GraphChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.PreparedTable;
@@ -33,7 +34,8 @@ final class MockChannel implements Channel {
     /** The mailboxes that a poll may move on. The others wait for some port to start. */
     private final Queue<Mailbox> active = new ArrayDeque<>();
 
-    MockChannel(Device device, List<Port> ports, LinkModel model, Meters meters, Listener listener) {
+    MockChannel(
+            Device device, List<Port> ports, LinkModel model, GraphChoice graphs, Meters meters, Listener listener) {
         this.model = model;
         this.listener = listener;
         stream = device.stream(Stream.Priority.HIGH);
@@ -44,7 +46,8 @@ final class MockChannel implements Channel {
             PreparedTable delivery = port.room().isPresent()
                     ? Mailbox.changingDelivery(device.rowKernels(), () -> mailboxes.get(index).port)
                     : tables.computeIfAbsent(Mailbox.deliveryTable(port), device::prepare);
-            mailboxes.add(new Mailbox(index, port, device, meters.lane(port.subdomain()), delivery));
+            mailboxes.add(new Mailbox(
+                    index, port, device, meters.lane(port.subdomain()), device.replaying(delivery, graphs)));
             bySubdomain.put(port.subdomain(), mailboxes.getLast());
         }
         relink(ports);

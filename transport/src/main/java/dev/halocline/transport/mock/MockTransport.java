@@ -1,5 +1,6 @@
 package dev.halocline.transport.mock;
 
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.MockLink;
 import dev.halocline.gpu.Device;
 import dev.halocline.metrics.Meters;
@@ -12,9 +13,11 @@ import java.util.List;
 public final class MockTransport implements Transport {
     private final Device device;
     private final MockLink link;
+    private final GraphChoice graphs;
     private final Meters meters;
 
-    public MockTransport(Device device, MockLink link, Meters meters) {
+    public MockTransport(Device device, MockLink link, GraphChoice graphs, Meters meters) {
+        this.graphs = graphs;
         this.device = device;
         this.link = link;
         this.meters = meters;
@@ -22,7 +25,7 @@ public final class MockTransport implements Transport {
 
     @Override
     public Channel open(List<Port> ports, Channel.Listener listener) {
-        return new MockChannel(device, ports, new LinkModel(link, ports), meters, listener);
+        return new MockChannel(device, ports, new LinkModel(link, ports), graphs, meters, listener);
     }
 
     /** All that the channels hold belongs to the device. */

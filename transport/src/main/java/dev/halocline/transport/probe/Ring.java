@@ -1,6 +1,5 @@
 package dev.halocline.transport.probe;
 
-import java.util.function.UnaryOperator;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
 import dev.halocline.mesh.plan.Layout;
@@ -9,6 +8,7 @@ import dev.halocline.transport.Port;
 import dev.halocline.transport.Transport;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** One process's messages of one size to and from some peers, through a transport that a job would use. */

@@ -1,19 +1,19 @@
 package dev.halocline.transport.probe;
 
-import dev.halocline.gpu.PreparedTable;
-import dev.halocline.mesh.plan.BoxCopy;
-import dev.halocline.mesh.plan.CopyTable;
-import java.util.BitSet;
-import java.util.List;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.Event;
 import dev.halocline.gpu.Memory;
 import dev.halocline.gpu.MemoryKind;
+import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.cpu.CpuDevice;
 import dev.halocline.gpu.cuda.CudaDevice;
+import dev.halocline.mesh.plan.BoxCopy;
+import dev.halocline.mesh.plan.CopyTable;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.List;
 
 /** A probe process's buffers of one kind of memory. They are never freed, since the peer's MPI may have mapped them. */
 final class Workbench {
@@ -35,7 +35,9 @@ final class Workbench {
         packed = device.event();
         unpacked = device.event();
         token = device.prepare(new CopyTable(List.of(BoxCopy.contiguous(0, 0, 1, TOKEN_BYTES)), CopyTable.Side.SOURCE));
-        tokenSlots = new long[] {device.allocate(TOKEN_BYTES).address(), device.allocate(TOKEN_BYTES).address()};
+        tokenSlots = new long[] {
+            device.allocate(TOKEN_BYTES).address(), device.allocate(TOKEN_BYTES).address()
+        };
         send = allocate(kind, bytes);
         receive = allocate(kind, bytes);
     }

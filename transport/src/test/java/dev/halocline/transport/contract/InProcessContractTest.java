@@ -1,6 +1,7 @@
 package dev.halocline.transport.contract;
 
 import dev.halocline.config.Fault;
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.MockLink;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.testing.TestGpu;
@@ -35,7 +36,12 @@ record InProcessContractTest(String deviceName, String link, boolean staged) {
                 || promise == Promise.PORTS_AND_RANKS_WITHOUT_LINKS_HOLD_NOBODY_UP;
         MockLink model = LINKS.get(sendsNothing ? "plain" : link);
         try (Device device = Rig.device(deviceName);
-                Rig rig = Rig.of(0, 1, device, staged, (_, meters) -> new MockTransport(device, model, meters))) {
+                Rig rig = Rig.of(
+                        0,
+                        1,
+                        device,
+                        staged,
+                        (_, meters) -> new MockTransport(device, model, GraphChoice.ON, meters))) {
             promise.check(rig);
         }
     }

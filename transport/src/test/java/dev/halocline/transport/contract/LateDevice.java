@@ -185,11 +185,6 @@ public final class LateDevice implements Device {
     }
 
     @Override
-    public PreparedTable asGraph(PreparedTable table, BitSet messages) {
-        return cpu.asGraph(table, messages);
-    }
-
-    @Override
     public Memory allocateStaging(long bytes) {
         return cpu.allocateStaging(bytes);
     }

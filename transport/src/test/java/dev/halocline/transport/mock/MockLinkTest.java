@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halocline.config.Fault;
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.MockLink;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.testing.TestGpu;
@@ -33,7 +34,7 @@ class MockLinkTest {
     }
 
     private Rig rig(MockLink link) {
-        return Rig.of(0, 1, device, false, (_, meters) -> new MockTransport(device, link, meters));
+        return Rig.of(0, 1, device, false, (_, meters) -> new MockTransport(device, link, GraphChoice.AUTO, meters));
     }
 
     private static MockLink faulty(Fault fault, long seed) {

@@ -3,6 +3,7 @@ package dev.halocline.transport.mpi;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halocline.config.GraphChoice;
 import dev.halocline.config.Handling;
 import dev.halocline.config.MemoryChoice;
 import dev.halocline.config.MpiMode;
@@ -81,8 +82,8 @@ class DatatypesAndWaitingTest {
             }
         }
         for (WaitStrategy strategy : WaitStrategy.values()) {
-            Handling handling =
-                    new Handling(MemoryChoice.AUTO, MemoryChoice.AUTO, Packing.FUSED, false, strategy, strategy);
+            Handling handling = new Handling(
+                    MemoryChoice.AUTO, MemoryChoice.AUTO, Packing.FUSED, GraphChoice.AUTO, strategy, strategy);
             try (Rig rig = rig(world, device, MpiMode.ASYNC, handling)) {
                 assertReportsAsAsked(rig, strategy);
             }

@@ -1,0 +1,15 @@
+package dev.halocline.config;
+
+/** When a GPU replays the launches of a copy as a CUDA graph. */
+public enum GraphChoice {
+    /** Once the copy has recurred often enough to repay the making of one. */
+    AUTO,
+    /** As soon as the copy recurs. */
+    ON,
+    OFF;
+
+    @Override
+    public String toString() {
+        return Words.of(this);
+    }
+}
