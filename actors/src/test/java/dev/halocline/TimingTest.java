@@ -8,6 +8,7 @@ import dev.halocline.mesh.Axis;
 import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.Stencil;
+import dev.halocline.testing.CrossedExchanges;
 import dev.halocline.testing.Gate;
 import dev.halocline.testing.Mode;
 import dev.halocline.testing.Oracle;
@@ -110,21 +111,7 @@ class TimingTest {
     @EnumSource
     void twoExchangesInFlightMayBeFinishedInTheOtherOrder(Mode mode) {
         try (Domain domain = line(mode, 4)) {
-            Field u = domain.field("u", FLOAT64, Ghost.of(1));
-            Field v = domain.field("v", INT32, Ghost.of(7, 1, 0));
-            Exchange first = domain.exchange(u);
-            Exchange second = domain.exchange(v);
-            domain.repeat(
-                    50,
-                    domain.step()
-                            .compute(sub -> ORACLE.fill(sub, u, sub.step()))
-                            .start(first)
-                            .compute(sub -> ORACLE.fill(sub, v, ~sub.step()))
-                            .start(second)
-                            .finish(second)
-                            .compute(sub -> ORACLE.assertExchanged(sub, v, ~sub.step()))
-                            .finish(first)
-                            .compute(sub -> ORACLE.assertExchanged(sub, u, sub.step())));
+            CrossedExchanges.check(domain, ORACLE, 50);
         }
     }
 

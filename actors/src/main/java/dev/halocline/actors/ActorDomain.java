@@ -134,10 +134,8 @@ public final class ActorDomain implements Domain {
                 .sum();
         double bytes = cells * bytesPerCell * platform.execution().overallocation();
         platform.device().attachThread();
-        var _ = platform.ranks().together("adding up memory", () -> {
-            new MemoryCheck(resources, platform.hostMates(), remedy).require(what, bytes, 0, 0);
-            return this;
-        });
+        MemoryCheck memory = new MemoryCheck(resources, platform.hostMates(), remedy);
+        platform.ranks().doTogether("adding up memory", () -> memory.require(what, bytes, 0, 0));
     }
 
     /** This rank's figures so far. Any thread may ask, also after a failure. */

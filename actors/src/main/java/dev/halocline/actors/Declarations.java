@@ -150,15 +150,12 @@ final class Declarations {
     }
 
     DeclaredKernel kernel(dev.halocline.gpu.Kernel loaded) {
-        DeclaredKernel kernel = new DeclaredKernel(loaded);
-        own.add(kernel);
-        return kernel;
+        return register(new DeclaredKernel(loaded));
     }
 
     private <T> T add(List<? super T> list, T declared) {
         list.add(declared);
-        own.add(declared);
-        return declared;
+        return register(declared);
     }
 
     /** What the ranks must agree on. Their plans follow from this and the split. */

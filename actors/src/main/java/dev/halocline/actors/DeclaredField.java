@@ -1,10 +1,5 @@
 package dev.halocline.actors;
 
-import static dev.halocline.ElementType.FLOAT32;
-import static dev.halocline.ElementType.FLOAT64;
-import static dev.halocline.ElementType.INT32;
-import static dev.halocline.ElementType.INT64;
-
 import dev.halocline.ElementType;
 import dev.halocline.Field;
 import dev.halocline.config.MemoryChoice;
@@ -20,25 +15,11 @@ import dev.halocline.mesh.plan.FieldShape;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** @param addresses where the program's own memory for it is, by the cells of each subdomain; empty if it is ours */
 record DeclaredField(int index, String name, ElementType type, FieldShape shape, Map<Box, Long> addresses)
         implements Field, DeclaredStorage {
-    private static final Map<ElementType, Arithmetic.Scalar> SCALARS = Map.of(
-            FLOAT64,
-            Arithmetic.Scalar.F64,
-            FLOAT32,
-            Arithmetic.Scalar.F32,
-            INT64,
-            Arithmetic.Scalar.I64,
-            INT32,
-            Arithmetic.Scalar.I32);
-
-    static Optional<Arithmetic.Scalar> scalarOf(ElementType type) {
-        return Optional.ofNullable(SCALARS.get(type));
-    }
 
     /** The shape of a dense field. */
     static FieldShape shape(Grid grid, ElementType type, Ghost ghost, Axis... staggered) {
@@ -52,7 +33,7 @@ record DeclaredField(int index, String name, ElementType type, FieldShape shape,
         }
         Ghost stored = ghost.on(grid);
         return new FieldShape(
-                type.bytes(), scalarOf(type), stored, stored, Collections.unmodifiableSet(axes), Map.of());
+                type.bytes(), Numerics.scalarOf(type), stored, stored, Collections.unmodifiableSet(axes), Map.of());
     }
 
     /** The kind of number that it holds, or a refusal of what needs one. */

@@ -51,12 +51,12 @@ final class DeclaredHalo implements IndexHalo {
     public ListExchange scatter(Combine combine, ElementArray... arrays) {
         List<DeclaredArray> own = own(arrays);
         List<Arithmetic.Scalar> scalars = own.stream()
-                .map(array -> DeclaredField.scalarOf(array.type())
+                .map(array -> Numerics.scalarOf(array.type())
                         .orElseThrow(() ->
                                 new RefusedException("The array %s holds %s, and only one of numbers can be scattered."
                                         .formatted(array.name(), array.type()))))
                 .toList();
-        Arithmetic.Operation operation = Preparation.operation(combine);
+        Arithmetic.Operation operation = Numerics.operationOf(combine);
         return declare(
                 "the scatter (%s)".formatted(combine.name().toLowerCase(Locale.ROOT)),
                 own,

@@ -66,11 +66,8 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
         String doing = "saving " + file;
         ranks.requireSame(Map.of("the field to save", field.name(), "the file to save to", file.toString()), doing);
         NpyType type = npyType(field);
-        Optional<OutputFile> output = ranks.together(
-                doing,
-                () -> ranks.rank() == 0
-                        ? Optional.of(OutputFile.check(file.toString(), file, Optional.empty()))
-                        : Optional.empty());
+        Optional<OutputFile> output =
+                ranks.onFirstRank(doing, () -> Optional.of(OutputFile.check(file.toString(), file, Optional.empty())));
         Path draft = Path.of(
                 ranks.allGather(output.map(each -> each.draft().toString()).orElse(""), doing)
                         .getFirst());
@@ -102,10 +99,9 @@ record FieldFiles(Grid grid, Device device, Ranks ranks, Consumer<Program> subdo
     }
 
     private void together(Path file, Runnable work) {
-        var _ = ranks.together("saving " + file, () -> {
+        ranks.doTogether("saving " + file, () -> {
             try {
                 work.run();
-                return file;
             } catch (UncheckedIOException e) {
                 throw new RefusedException(
                         "%s was not saved, and is as it was. Use a folder that has room, and that all ranks see. %s"

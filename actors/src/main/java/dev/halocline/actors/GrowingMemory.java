@@ -77,7 +77,8 @@ final class GrowingMemory {
             memory = allocate(withRoom(bytes, source.overallocation()));
             if (old.bytes() > 0) {
                 stream.copy(old, memory.slice(0, old.bytes()));
-                awaitIdle(stream);
+                // Growth is rare, and a GPU's allocator blocks the thread anyway.
+                stream.awaitIdle();
                 endViews();
                 source.device().free(old);
             }
@@ -97,13 +98,6 @@ final class GrowingMemory {
         if (lent != null) {
             lent.close();
             lent = null;
-        }
-    }
-
-    /** For growth only, which is rare, and in which a GPU's allocator blocks the thread anyway. */
-    static void awaitIdle(Stream stream) {
-        while (!stream.isIdle()) {
-            Thread.onSpinWait();
         }
     }
 

@@ -59,11 +59,10 @@ final class Meetings implements Watchdog.Awaited, AutoCloseable {
     void throwRefusal() {
         if (refused) {
             refused = false;
-            var _ = ranks.together("checking lists", () -> {
+            ranks.doTogether("checking lists", () -> {
                 if (refusal != null) {
                     throw new RefusedException(String.valueOf(refusal.getMessage()));
                 }
-                return this;
             });
         }
     }

@@ -1,12 +1,10 @@
 package dev.halocline.actors;
 
-import dev.halocline.Combine;
 import dev.halocline.config.Packing;
 import dev.halocline.config.TransportChoice;
 import dev.halocline.gpu.Device;
 import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.TableSeries;
-import dev.halocline.mesh.plan.Arithmetic;
 import dev.halocline.mesh.plan.CopyTable;
 import dev.halocline.mesh.plan.Planner;
 import dev.halocline.mesh.plan.SubdomainPlan;
@@ -139,18 +137,10 @@ final class Preparation {
         Planner planner = new Planner(resources.decomposition(), exchange.shapes(), exchange.stencil());
         return resources.subdomains().stream()
                 .map(subdomain -> exchange.reverse()
-                        .map(combine -> planner.planReverse(subdomain, operation(combine)))
+                        .map(combine -> planner.planReverse(subdomain, Numerics.operationOf(combine)))
                         .orElseGet(
                                 () -> planner.plan(subdomain, neighbour -> localCopy && resources.isHere(neighbour))))
                 .toList();
-    }
-
-    static Arithmetic.Operation operation(Combine combine) {
-        return switch (combine) {
-            case SUM -> Arithmetic.Operation.ADD;
-            case MIN -> Arithmetic.Operation.MIN;
-            case MAX -> Arithmetic.Operation.MAX;
-        };
     }
 
     /** A reverse exchange combines what arrives with the cells, which MPI cannot do on the way. */

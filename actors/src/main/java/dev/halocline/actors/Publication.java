@@ -49,12 +49,10 @@ public final class Publication implements AutoCloseable {
         this.setup = setup;
         trace = asked.trace().isPresent() ? new Trace(ranks.size()) : null;
         traceFile = asked.trace()
-                .flatMap(path -> ranks.together(
+                .flatMap(path -> ranks.onFirstRank(
                         "checking the trace's place",
-                        () -> ranks.rank() == 0
-                                ? Optional.of(OutputFile.check(
-                                        request.settings().describe(Key.TRACE), path, Optional.empty()))
-                                : Optional.<OutputFile>empty()));
+                        () -> Optional.of(
+                                OutputFile.check(request.settings().describe(Key.TRACE), path, Optional.empty()))));
         try {
             asked.endpoint()
                     .ifPresent(serving -> ranks.together("opening the ports for metrics", () -> {

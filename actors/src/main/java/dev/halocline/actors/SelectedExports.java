@@ -106,7 +106,7 @@ final class SelectedExports implements ExportSource {
         selected = (int) pairs().get(JAVA_LONG, 0);
         if (bytesFor(selected) > found.memory().bytes()) {
             select();
-            GrowingMemory.awaitIdle(part.memory().stream());
+            part.memory().stream().awaitIdle();
         }
         var _ = found.need(bytesFor(selected));
         return selected;

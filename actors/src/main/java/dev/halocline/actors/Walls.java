@@ -78,7 +78,7 @@ final class Walls {
 
     private long reserveRow(DeclaredBoundary.Bits bits) {
         long start = rowBytes;
-        rowBytes += Math.ceilDiv(longestRow * bits.element().byteSize(), Layout.ALIGNMENT) * Layout.ALIGNMENT;
+        rowBytes += Layout.aligned(longestRow * bits.element().byteSize());
         return start;
     }
 

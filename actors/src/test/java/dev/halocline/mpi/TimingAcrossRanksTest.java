@@ -12,6 +12,7 @@ import dev.halocline.mesh.Ghost;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.Stencil;
 import dev.halocline.testing.Case;
+import dev.halocline.testing.CrossedExchanges;
 import dev.halocline.testing.Gate;
 import dev.halocline.testing.Oracle;
 import dev.halocline.testing.Way;
@@ -113,21 +114,7 @@ class TimingAcrossRanksTest {
 
     private static void twoExchangesMayBeFinishedInTheOtherOrder(Way way) {
         try (Domain domain = way.domain(LINE).divide(5, 1).set("threads", "2").open()) {
-            Field u = domain.field("u", FLOAT64, Ghost.of(1));
-            Field v = domain.field("v", INT32, Ghost.of(7, 1, 0));
-            Exchange first = domain.exchange(u);
-            Exchange second = domain.exchange(v);
-            domain.repeat(
-                    20,
-                    domain.step()
-                            .compute(sub -> ORACLE.fill(sub, u, sub.step()))
-                            .start(first)
-                            .compute(sub -> ORACLE.fill(sub, v, ~sub.step()))
-                            .start(second)
-                            .finish(second)
-                            .compute(sub -> ORACLE.assertExchanged(sub, v, ~sub.step()))
-                            .finish(first)
-                            .compute(sub -> ORACLE.assertExchanged(sub, u, sub.step())));
+            CrossedExchanges.check(domain, ORACLE, 20);
         }
     }
 

@@ -27,11 +27,9 @@ record ExampleRun(ActorDomain domain, PrintWriter out, PrintWriter terminal) {
     /** Checks on rank 0 where a file is to go, and refuses on all ranks. */
     Optional<OutputFile> check(String flag, @Nullable Path path, Optional<Path> input) {
         return domain.group()
-                .together(
+                .onFirstRank(
                         "checking the place of " + flag,
-                        () -> Optional.ofNullable(path)
-                                .filter(_ -> domain.rank() == 0)
-                                .map(file -> OutputFile.check(flag + " " + file, file, input)));
+                        () -> Optional.ofNullable(path).map(file -> OutputFile.check(flag + " " + file, file, input)));
     }
 
     /** Runs the steps and prints their figures. An interrupt fails the job. */

@@ -2,7 +2,6 @@ package dev.halocline.cli;
 
 import dev.halocline.mesh.RefusedException;
 import dev.halocline.transport.mpi.Launch;
-import dev.halocline.transport.mpi.Starter;
 import java.util.Optional;
 
 /** How this process was started. */
@@ -23,9 +22,7 @@ final class OwnLaunch {
         return find().map(Launch::rank).orElse(0) == 0;
     }
 
-    /** Whether a launcher has started its ranks already, so that it cannot start others. */
     static boolean isInAJob() {
-        Launch launch = Launch.of(System.getenv());
-        return launch.starter() == Starter.MPIRUN || launch.size() > 1;
+        return Launch.of(System.getenv()).isInAJob();
     }
 }

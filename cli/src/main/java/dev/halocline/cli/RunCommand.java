@@ -33,12 +33,11 @@ final class RunCommand implements Runnable {
         Measurement measurement = Measurement.of(settings);
         CommandJob.run(spec, settings, measurement.halo().grid(), measurement.ownSettings(), true, (domain, out) -> {
             Optional<OutputFile> file = domain.group()
-                    .together(
+                    .onFirstRank(
                             "checking the report's place",
                             () -> measurement
                                     .workload()
                                     .report()
-                                    .filter(_ -> domain.rank() == 0)
                                     .map(path -> OutputFile.check(
                                             settings.describe(Key.REPORT), path, SettingFlags.configFile(spec))));
             file.ifPresent(_ -> Report.prepare());

@@ -69,9 +69,7 @@ final class SweepJob implements Runner {
 
     /** Does work on rank 0 alone. If that refuses, all ranks do. */
     <T> Optional<T> onFirstRank(Supplier<T> work) {
-        return ranks.together(
-                "checking the places of the outputs",
-                () -> ranks.rank() == 0 ? Optional.of(work.get()) : Optional.<T>empty());
+        return ranks.onFirstRank("checking the places of the outputs", () -> Optional.of(work.get()));
     }
 
     @Override

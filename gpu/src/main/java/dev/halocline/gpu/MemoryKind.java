@@ -22,7 +22,7 @@ public enum MemoryKind {
         };
     }
 
-    public boolean hostCanRead() {
+    boolean hostCanRead() {
         return this != DEVICE;
     }
 

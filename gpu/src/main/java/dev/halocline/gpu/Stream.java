@@ -42,4 +42,11 @@ public interface Stream {
 
     /** Whether all the work queued so far is done. */
     boolean isIdle();
+
+    /** Keeps the thread busy until then. An exchange has the progress actor watch an event instead. */
+    default void awaitIdle() {
+        while (!isIdle()) {
+            Thread.onSpinWait();
+        }
+    }
 }

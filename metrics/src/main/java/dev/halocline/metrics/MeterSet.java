@@ -14,7 +14,10 @@ import org.HdrHistogram.Histogram;
 
 /** The timers and counters of exchanges, in some registries. No label names a subdomain, so their number is fixed. */
 final class MeterSet {
-    /** Six to a decade, from 1 µs to 10 s. Micrometer's own begin at 1 ms, above nearly every phase. Only whole microseconds: most registries round a bucket's label to those. */
+    /**
+     * Six to a decade, from 1 µs to 10 s. Micrometer's own begin at 1 ms, above nearly every phase. Only whole
+     * microseconds: most registries round a bucket's label to those.
+     */
     private static final Duration[] BUCKETS = LongStream.iterate(
                     100, tenth -> tenth <= 1_000_000_000, tenth -> 10 * tenth)
             .flatMap(tenth -> LongStream.of(10, 15, 20, 30, 50, 70).map(tenths -> tenths * tenth))

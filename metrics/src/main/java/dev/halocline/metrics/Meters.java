@@ -9,7 +9,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one domain measures on one rank. Any thread may record. */
 public final class Meters implements AutoCloseable {
-    static final int WARM_UP = 0;
+    private static final int WARM_UP = 0;
     static final int TIMED = 1;
 
     private final Recording recording;
@@ -28,11 +27,6 @@ public final class Meters implements AutoCloseable {
     private volatile int period = TIMED;
 
     private volatile Stretches.@Nullable Clock clock;
-
-    /** Samples every turn, into one registry. */
-    public Meters(MeterRegistry registry, int rank, Allocations allocations) {
-        this(new Recording(List.of(registry), List.of(), 1, Optional.empty()), rank, allocations);
-    }
 
     public Meters(Recording recording, int rank, Allocations allocations) {
         this.recording = recording;
@@ -89,7 +83,7 @@ public final class Meters implements AutoCloseable {
         return new Lane(this, subdomain, recording);
     }
 
-    public void record(Phase phase, long nanos) {
+    void record(Phase phase, long nanos) {
         current().of(phase).record(nanos);
     }
 

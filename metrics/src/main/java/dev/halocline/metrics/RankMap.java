@@ -1,7 +1,6 @@
 package dev.halocline.metrics;
 
 import dev.halocline.mesh.Axis;
-import dev.halocline.mesh.Box;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.plan.Decomposition;
 import dev.halocline.mesh.plan.Placement;
@@ -67,7 +66,8 @@ public record RankMap(Decomposition decomposition, Extent sampled, List<Integer>
         if (part == parts.on(axis)) {
             return decomposition.grid().size().on(axis);
         }
-        Box box = decomposition.box(index(Extent.of(each -> each == axis ? part : 0), parts));
-        return new Extent(box.x0(), box.y0(), box.z0()).on(axis);
+        return decomposition
+                .box(index(Extent.of(each -> each == axis ? part : 0), parts))
+                .start(axis);
     }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class MetersTest {
     private final MeterRegistry registry = new SimpleMeterRegistry();
     private final Allocations allocations = new Allocations();
-    private final Meters meters = new Meters(registry, 3, allocations);
+    private final Meters meters = new Meters(SampleRun.into(registry), 3, allocations);
 
     @Test
     void percentilesAreThoseOfTheSamplesToThreeDigits() {
@@ -121,7 +121,7 @@ class MetersTest {
         allocations.add(new Memory(MemoryKind.HOST, 4096, 100));
         recordACycle(meters);
         meters.close();
-        Meters later = new Meters(registry, 3, new Allocations());
+        Meters later = new Meters(SampleRun.into(registry), 3, new Allocations());
         recordACycle(later);
 
         assertThat(later.figures().counts()).isEqualTo(new Counts(1, 2, 30, 40));

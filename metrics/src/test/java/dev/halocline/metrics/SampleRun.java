@@ -4,6 +4,7 @@ import dev.halocline.gpu.Allocations;
 import dev.halocline.mesh.Extent;
 import dev.halocline.mesh.Grid;
 import dev.halocline.mesh.plan.Decomposition;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ final class SampleRun {
     private SampleRun() {}
 
     static Meters emptyMeters() {
-        return new Meters(new SimpleMeterRegistry(), 0, new Allocations());
+        return new Meters(into(new SimpleMeterRegistry()), 0, new Allocations());
     }
 
     /** Two cycles, each of which fills 3,000 bytes and sends 2,000 in 7 messages. */
@@ -37,5 +38,9 @@ final class SampleRun {
             meters.countCycle();
         }
         return meters.figures();
+    }
+
+    static Recording into(MeterRegistry registry) {
+        return new Recording(List.of(registry), List.of(), 1, Optional.empty());
     }
 }

@@ -120,6 +120,19 @@ public final class Ranks {
         return result;
     }
 
+    /** The same for work that has no result. */
+    public void doTogether(String doing, Runnable work) {
+        var _ = together(doing, () -> {
+            work.run();
+            return this;
+        });
+    }
+
+    /** The same for work that rank 0 does alone. The others get no result. */
+    public <T> Optional<T> onFirstRank(String doing, Supplier<Optional<T>> work) {
+        return together(doing, () -> rank() == 0 ? work.get() : Optional.empty());
+    }
+
     /** Returns once every rank has come this far in its set-up. */
     public void await(String doing) {
         var _ = allGather("", doing);

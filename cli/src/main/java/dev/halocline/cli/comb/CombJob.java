@@ -89,7 +89,7 @@ public final class CombJob {
                         "Comb's arguments",
                         String.join(" ", arguments.typed),
                         Key.WARMUP.flag(),
-                        own.describe(Key.WARMUP)),
+                        own.has(Key.WARMUP) ? own.describe(Key.WARMUP) : "not given"),
                 "comparing the arguments");
         Gpus gpus = Gpus.find(job);
         matrix = new Matrix(arguments, gpus.absence());

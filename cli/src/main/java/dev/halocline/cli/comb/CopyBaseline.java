@@ -152,9 +152,7 @@ record CopyBaseline(Exec exec, Space target, Space source) {
                     .toList();
             shares.getFirst().run();
             others.forEach(CompletableFuture::join);
-            while (!stream.isIdle()) {
-                Thread.onSpinWait();
-            }
+            stream.awaitIdle();
         };
     }
 

@@ -32,7 +32,7 @@ final class ReadAhead {
 
     private final int messages;
 
-    @SuppressWarnings("UnusedVariable") // Storing the sum keeps the JIT from dropping the loads.
+    @SuppressWarnings("UnusedVariable") // Depending on the sum, it keeps the JIT from dropping the loads.
     private int sink;
 
     ReadAhead(CopyTable table) {
@@ -67,6 +67,9 @@ final class ReadAhead {
                 sum += ALL.get(JAVA_BYTE, at);
             }
         }
-        sink = sum;
+        // Hardly ever: threads share the table, and would pass the line of a store from core to core.
+        if (sum == Integer.MIN_VALUE) {
+            sink++;
+        }
     }
 }

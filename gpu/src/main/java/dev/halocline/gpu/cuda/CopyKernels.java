@@ -1,28 +1,10 @@
 package dev.halocline.gpu.cuda;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Objects;
-
 /** The entries of copy.cu, which differ in how many routes their parameter holds, and in whether they compute. */
 record CopyKernels(CudaKernel few, CudaKernel many, CudaKernel computing) {
     static final int THREADS = 256;
     static final int UNITS_PER_TILE = 4 * THREADS;
-    static final int ROUTE_BYTES = 2 * Long.BYTES;
-
-    static String ptx() {
-        return ptx("copy");
-    }
-
-    static String ptx(String name) {
-        try (InputStream text = Objects.requireNonNull(CopyKernels.class.getResourceAsStream(name + ".ptx"))) {
-            return new String(text.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+    private static final int ROUTE_BYTES = 2 * Long.BYTES;
 
     static CopyKernels in(CudaModule module) {
         return new CopyKernels(

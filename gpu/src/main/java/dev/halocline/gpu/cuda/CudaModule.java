@@ -4,10 +4,15 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.halocline.gpu.DeviceException;
 import dev.halocline.mesh.RefusedException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUjit_option;
 import jcuda.driver.CUmodule;
@@ -16,6 +21,15 @@ import jcuda.driver.JCudaDriver;
 /** PTX that the driver has compiled for the current context. */
 record CudaModule(CUmodule handle, Map<String, List<Integer>> entries) {
     private static final int LOG_BYTES = 2048;
+
+    /** The text of one of this package's own files. */
+    static String ptx(String name) {
+        try (InputStream text = Objects.requireNonNull(CudaModule.class.getResourceAsStream(name + ".ptx"))) {
+            return new String(text.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     static CudaModule load(String ptx) {
         CUmodule handle = new CUmodule();

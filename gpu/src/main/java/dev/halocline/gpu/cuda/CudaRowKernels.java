@@ -45,7 +45,7 @@ final class CudaRowKernels implements RowKernels {
     }
 
     static CudaRowKernels of(Gpu gpu) {
-        return LOADED.computeIfAbsent(gpu.busId(), _ -> new CudaRowKernels(CudaModule.load(CopyKernels.ptx("rows"))));
+        return LOADED.computeIfAbsent(gpu.busId(), _ -> new CudaRowKernels(CudaModule.load(CudaModule.ptx("rows"))));
     }
 
     @Override

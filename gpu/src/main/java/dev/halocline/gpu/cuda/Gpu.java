@@ -49,6 +49,6 @@ record Gpu(String model, String busId, CUcontext context, CopyKernels kernels) {
     private static Gpu open(int ordinal) {
         Inventory.Card card = Inventory.card(ordinal);
         CUcontext context = enterPrimary(ordinal);
-        return new Gpu(card.model(), card.busId(), context, CopyKernels.in(CudaModule.load(CopyKernels.ptx())));
+        return new Gpu(card.model(), card.busId(), context, CopyKernels.in(CudaModule.load(CudaModule.ptx("copy"))));
     }
 }

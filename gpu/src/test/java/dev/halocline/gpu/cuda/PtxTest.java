@@ -18,7 +18,7 @@ class PtxTest {
 
     @Test
     void copyKernelsHoldAsManyRoutesAsTheirSourceSays() {
-        assertThat(PtxEntries.of(CopyKernels.ptx()))
+        assertThat(PtxEntries.of(CudaModule.ptx("copy")))
                 .containsOnly(
                         entry("copy_few_routes", List.of(8, 32 * 16)),
                         entry("copy_many_routes", List.of(8, 255 * 16)),
@@ -27,7 +27,7 @@ class PtxTest {
 
     @Test
     void rowKernelsTakeTheParametersThatTheyAreGiven() {
-        assertThat(PtxEntries.of(CopyKernels.ptx("rows")))
+        assertThat(PtxEntries.of(CudaModule.ptx("rows")))
                 .containsOnly(
                         entry("move_rows", List.of(16 * 48, 8, 8, 8, 24)),
                         entry("merge_rows", List.of(16 * 48, 8, 8, 4)),

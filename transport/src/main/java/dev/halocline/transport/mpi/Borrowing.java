@@ -47,15 +47,9 @@ final class Borrowing {
                             .formatted(handle));
         }
         Binding binding = ForeignBinding.onDuplicateOf(communicator);
-        Launch launch = Launch.of(System.getenv());
         return new World(
                 binding,
-                new Launch(
-                        binding.world().rank(),
-                        binding.world().size(),
-                        launch.localRank(),
-                        launch.localSize(),
-                        launch.starter()),
+                Launch.of(System.getenv()).within(binding.world()),
                 installation,
                 Libmpi.load(installation),
                 Optional.of(gate));

@@ -2,10 +2,8 @@ package dev.halocline.transport.mpi;
 
 import dev.halocline.transport.TransportException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 
 /**
  * How a rank leaves its job. {@code MPI_Finalize} waits for all ranks, so a rank calls it only when each has said
@@ -81,13 +79,13 @@ final class Ending {
                     Thread.currentThread().interrupt();
                 }
                 System.err.println("halocline: Rank %d has failed, and ends the job.".formatted(launch.rank()));
-                abort(1);
+                abort();
             });
         }
     }
 
     /** Finalises MPI if the job is healthy, once the other ranks are done too. */
-    void finish(Optional<Duration> timeout) {
+    void finish() {
         if (failed || finished) {
             return;
         }
@@ -98,7 +96,7 @@ final class Ending {
         try {
             if (communicators.areIdle()) {
                 attachThread.run();
-                sayFarewell(timeout);
+                sayFarewell();
                 gate.shut("it has been finalised.");
                 finished = true;
                 binding.finalise();
@@ -125,14 +123,10 @@ final class Ending {
         }
     }
 
-    private void sayFarewell(Optional<Duration> timeout) throws InterruptedException {
-        List<Integer> others = IntStream.range(0, launch.size())
-                .filter(rank -> rank != launch.rank())
-                .boxed()
-                .toList();
-        new Parley(communicators.control(), FAREWELL_TAG, others, new byte[0])
+    private void sayFarewell() throws InterruptedException {
+        new Parley(communicators.control(), FAREWELL_TAG, launch.others(), new byte[0])
                 .await(
-                        new Patience(timeout),
+                        new Patience(Optional.empty()),
                         "ending the job",
                         () -> communicators.unexpectedSender().ifPresent(sender -> {
                             throw new TransportException(
@@ -144,27 +138,28 @@ final class Ending {
     private void onExit() {
         try {
             if (!explicit) {
-                finish(Optional.empty());
+                finish();
             }
         } catch (TransportException e) {
             System.err.println("halocline: " + e.getMessage());
         }
         // Unlike mpirun, srun lets the other tasks run on when one exits.
         if (failed && launch.starter() == Starter.SRUN && launch.size() > 1) {
-            abort(1);
+            abort();
         }
     }
 
-    void abort(int status) {
+    /** Ends this process at once, without shutdown hooks, and with it the job. */
+    private void abort() {
         System.out.flush();
         System.err.flush();
         try {
             // To mpirun an exit says as much, without a banner and without a second thread inside MPI.
             if (launch.starter() != Starter.MPIRUN && launch.size() > 1 && !finished) {
-                binding.abort(status);
+                binding.abort(1);
             }
         } finally {
-            Runtime.getRuntime().halt(status);
+            Runtime.getRuntime().halt(1);
         }
     }
 }

@@ -1,9 +1,11 @@
 package dev.halocline.transport.mpi;
 
 import dev.halocline.mesh.RefusedException;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * What the environment says of this process's job, before MPI has started.
@@ -49,6 +51,20 @@ public record Launch(int rank, int size, int localRank, int localSize, Starter s
                             Starter.SRUN);
         }
         return aloneOrRefused(env, "PMI_SIZE", "The launcher of MPICH or one of its kin");
+    }
+
+    /** Whether a launcher has started this process as a rank, so that it cannot start others. */
+    public boolean isInAJob() {
+        return starter == Starter.MPIRUN || size > 1;
+    }
+
+    /** The same process, with the rank that MPI has given it. */
+    Launch within(Binding.Communicator world) {
+        return new Launch(world.rank(), world.size(), localRank, localSize, starter);
+    }
+
+    List<Integer> others() {
+        return IntStream.range(0, size).filter(other -> other != rank).boxed().toList();
     }
 
     private static Launch aloneOrRefused(Map<String, String> env, String variable, String launcher) {

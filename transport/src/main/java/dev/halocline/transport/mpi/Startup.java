@@ -38,16 +38,11 @@ record Startup(Launch launch, Installation installation, Optional<MpiJar> jar) {
             throw new RefusedException("%s does not provide MPI_THREAD_SERIALIZED. %s"
                     .formatted(installation.library(), Installation.REMEDY));
         }
-        int size = binding.world().size();
-        if (size == 1 && launch.size() > 1) {
+        if (binding.world().size() == 1 && launch.size() > 1) {
             binding.finalise();
             throw strangers(launch);
         }
-        return new World(
-                binding,
-                new Launch(binding.world().rank(), size, launch.localRank(), launch.localSize(), launch.starter()),
-                installation,
-                version);
+        return new World(binding, launch.within(binding.world()), installation, version);
     }
 
     private void prepareEnvironment() {
@@ -59,10 +54,9 @@ record Startup(Launch launch, Installation installation, Optional<MpiJar> jar) {
         // Banners about fast networks that this host lacks, and about pinning that smcuda does without.
         Libmpi.setDefault("OMPI_MCA_btl_base_warn_component_unused", "0");
         Libmpi.setDefault("OMPI_MCA_mpi_common_cuda_warning", "0");
-        // Open MPI 4.1's smcuda would keep a peer's GPU buffers mapped after the peer frees them, and crash on later
-        // ones.
+        // Open MPI 4.1's smcuda would keep a peer's GPU buffers mapped after they are freed, and crash on later ones.
         Libmpi.setDefault("OMPI_MCA_rcache_rgpusm_leave_pinned", "0");
-        if (launch.size() == 1 && launch.starter() != Starter.MPIRUN) {
+        if (!launch.isInAJob()) {
             // Open MPI 4.1 would fork a daemon for a lone process, or, inside a Slurm step, insist on PMI.
             Libmpi.setDefault("OMPI_MCA_ess_singleton_isolated", "1");
             Libmpi.unset("SLURM_STEP_ID");

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,13 +148,13 @@ public final class World {
      * @throws TransportException at the timeout, naming the ranks that did not answer, or on an interrupt
      */
     public List<byte[]> allGather(byte[] mine, Optional<Duration> timeout, String doing) {
-        return withMine(mine, parley(others(), mine, timeout, doing));
+        return withMine(mine, parley(launch.others(), mine, timeout, doing));
     }
 
     /** As {@link #allGather} on rank 0. The others get an empty list, and wait only for rank 0. */
     public List<byte[]> gather(byte[] mine, Optional<Duration> timeout, String doing) {
         if (rank() == 0) {
-            return withMine(mine, parley(others(), new byte[0], timeout, doing));
+            return withMine(mine, parley(launch.others(), new byte[0], timeout, doing));
         }
         parley(List.of(0), mine, timeout, doing);
         return List.of();
@@ -170,7 +169,7 @@ public final class World {
     public void meet(String doing) {
         parley(
                 MEETING_TAG,
-                others(),
+                launch.others(),
                 new byte[0],
                 Optional.empty(),
                 doing,
@@ -181,10 +180,6 @@ public final class World {
                                         .formatted(rank(), doing, sender));
                     }
                 }));
-    }
-
-    private List<Integer> others() {
-        return IntStream.range(0, size()).filter(rank -> rank != rank()).boxed().toList();
     }
 
     private List<byte[]> withMine(byte[] mine, Map<Integer, byte[]> answers) {
@@ -251,26 +246,16 @@ public final class World {
         ending.finaliseAfter(gpu::attachThread);
     }
 
-    /** As {@link #finish(Optional)}, with no limit. */
-    public void finish() {
-        finish(Optional.empty());
-    }
-
     /**
      * Waits until all ranks are done, and finalises MPI. Does nothing a second time, or if the job has failed, as it has
      * if an exchange is still under way.
      *
-     * @throws TransportException if another rank turns out to be waiting for this one, or at the timeout
+     * @throws TransportException if another rank turns out to be waiting for this one
      */
-    public void finish(Optional<Duration> timeout) {
+    public void finish() {
         if (!borrowed) {
-            ending.finish(timeout);
+            ending.finish();
         }
-    }
-
-    /** Ends this process at once, without shutdown hooks, and with it the job. */
-    public void abort(int status) {
-        ending.abort(status);
     }
 
     Gate gate() {

@@ -24,7 +24,6 @@ enum Departure {
     EXITS_IN_THE_MIDDLE_OF_A_TURN,
     CLOSES_IN_THE_MIDDLE_OF_A_TURN,
     IS_KILLED,
-    ABORTS,
     STOPS_ANSWERING,
     IS_INTERRUPTED_IN_A_GATHER;
 
@@ -95,7 +94,7 @@ enum Departure {
                 System.out.println("kill " + ProcessHandle.current().pid() + " now");
                 Thread.sleep(Duration.ofHours(1));
             }
-            case ABORTS -> world.abort(7);
+
             case STOPS_ANSWERING -> Thread.sleep(Duration.ofHours(1));
             case IS_INTERRUPTED_IN_A_GATHER -> {
                 CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)

@@ -80,7 +80,6 @@ class EndingTest {
         "EXITS_IN_THE_MIDDLE_OF_A_TURN, , rank 1",
         "CLOSES_IN_THE_MIDDLE_OF_A_TURN, , closed",
         "IS_KILLED, 137, rank 1",
-        "ABORTS, 7, " + Departure.MARK,
         "STOPS_ANSWERING, 5, Rank 1 did not answer rank [02] within 1.5 s while comparing settings",
         "IS_INTERRUPTED_IN_A_GATHER, 1, Rank 1 was interrupted while comparing settings"
     })
