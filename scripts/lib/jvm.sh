@@ -14,6 +14,10 @@ jvm_flags=(
   # A busy JIT can take the calls inside a memory access for rare ones and leave them out of line, which makes a loop
   # over a field ten times slower for the rest of the run.
   -XX:+UnlockDiagnosticVMOptions -XX:MinInlineFrequencyRatio=0
+  # The code that renders /metrics runs once a second, and optimising it would take a rank's core for several times as
+  # long as the scrapes do. With no room for nodes the second compiler gives up at once, and leaves it to the first.
+  -XX:CompileCommand=quiet '-XX:CompileCommand=MaxNodeLimit,io/prometheus/*.*,1'
+  '-XX:CompileCommand=MaxNodeLimit,io/micrometer/prometheusmetrics/MicrometerCollector*.*,1'
   # The counters are a mapped file in /tmp, whose write-back can stall a collection.
   -XX:-UsePerfData
   # The JVM's own warnings would go to standard output.

@@ -1,5 +1,7 @@
 package dev.halocline.benchmark;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.halocline.actors.ActorDomain;
 import dev.halocline.actors.DomainRequest;
 import dev.halocline.cli.run.Cycles;
@@ -7,13 +9,12 @@ import dev.halocline.config.DeviceChoice;
 import dev.halocline.config.Halo;
 import dev.halocline.config.Sources;
 import dev.halocline.config.Workload;
-import dev.halocline.metrics.Outcome;
+import dev.halocline.metrics.Latency;
+import dev.halocline.transport.mpi.Launch;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.Proxy;
+import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,12 +31,15 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * What metrics add to the mean time of an exchange. Two processes can differ by more than that, so the variants take
- * turns in one job, for a second each, and are compared within each round.
+ * turns in one job, for a second each, and are compared within each round. Two domains with the same settings
+ * can differ by as much, so each heat of a few rounds has new ones, opened in another order. A heat's first round is
+ * not counted: opening domains keeps the JIT busy.
  */
 public final class MetricsCost {
     private static final Duration TURN = Duration.ofSeconds(1);
-    private static final int ROUNDS_FOR_THE_JIT = 2;
-    private static final int DEFAULT_ROUNDS = 21;
+    private static final Duration HALF_A_BATCH = Duration.ofMillis(50);
+    private static final int ROUNDS_PER_HEAT = 4;
+    private static final int DEFAULT_HEATS = 6;
 
     private enum Case {
         C1("100x100x100", "1x1x1", 3, "cpu", 1, 20),
@@ -68,7 +72,7 @@ public final class MetricsCost {
                     .withProgram("threads", "1")
                     .withProgram("local-copy", "on")
                     .withProgram("warmup", Integer.toString(warmUp))
-                    .withProgram("duration", TURN.toMillis() + "ms");
+                    .withProgram("cycles", Integer.toString(Integer.MAX_VALUE));
         }
     }
 
@@ -89,15 +93,13 @@ public final class MetricsCost {
         }
     }
 
-    private record Turn(double micros, boolean speaks) {}
-
-    private record Round(Map<Variant, Turn> turns) {
-        Turn of(Variant variant) {
-            return Objects.requireNonNull(turns.get(variant));
+    private record Round(Map<Variant, Double> micros) {
+        double of(Variant variant) {
+            return Objects.requireNonNull(micros.get(variant));
         }
 
         double percentOver(Variant variant, Variant base) {
-            return 100 * (of(variant).micros() / of(base).micros() - 1);
+            return 100 * (of(variant) / of(base) - 1);
         }
     }
 
@@ -105,53 +107,86 @@ public final class MetricsCost {
 
     public static void main(String[] arguments) {
         if (!String.join(" ", arguments).matches("(C1|C3|G1)( [1-9]\\d{0,3})?")) {
-            System.err.println("halocline: use MetricsCost C1|C3|G1 [ROUNDS], and for C3 mpirun -n 2.");
+            System.err.println("halocline: use MetricsCost C1|C3|G1 [HEATS], and for C3 mpirun -n 2.");
             System.exit(2);
         }
         Case measured = Case.valueOf(arguments[0]);
-        int count = arguments.length > 1 ? Integer.parseInt(arguments[1]) : DEFAULT_ROUNDS;
+        int count = arguments.length > 1 ? Integer.parseInt(arguments[1]) : DEFAULT_HEATS;
         List<Variant> order = new ArrayList<>(List.of(Variant.values()));
+        // The first is for the JIT.
+        var _ = runHeat(measured, order);
         List<Round> rounds = new ArrayList<>();
-        while (rounds.size() < ROUNDS_FOR_THE_JIT + count) {
-            Map<Variant, Turn> turns = new EnumMap<>(Variant.class);
-            order.forEach(variant -> turns.put(variant, measure(variant.settings(measured))));
-            rounds.add(new Round(turns));
+        for (int heat = 0; heat < count; heat++) {
             Collections.rotate(order, 1);
+            rounds.addAll(runHeat(measured, order));
         }
-        if (rounds.getFirst().of(Variant.DEFAULT).speaks()) {
-            print(measured, rounds.subList(ROUNDS_FOR_THE_JIT, rounds.size()));
+        if (Launch.of(System.getenv()).rank() == 0) {
+            print(measured, rounds);
         }
     }
 
-    private static Turn measure(Sources settings) {
-        // What earlier turns left on the heap would otherwise be collected in this one's time.
-        System.gc();
-        Halo halo = Halo.from(settings);
-        try (ActorDomain domain = ActorDomain.open(
-                new DomainRequest(halo.grid(), settings, DeviceChoice.AUTO, new CompositeMeterRegistry(), true))) {
-            Cycles cycles = new Cycles(domain, domain.group(), halo, Workload.from(settings));
+    private static List<Round> runHeat(Case measured, List<Variant> variants) {
+        List<Contestant> order = new ArrayList<>();
+        try {
+            variants.forEach(variant -> order.add(new Contestant(variant, variant.settings(measured))));
+            List<Round> rounds = new ArrayList<>();
+            while (rounds.size() <= ROUNDS_PER_HEAT) {
+                Map<Variant, Double> micros = new EnumMap<>(Variant.class);
+                order.forEach(contestant -> micros.put(contestant.variant, contestant.takeTurn()));
+                rounds.add(new Round(micros));
+                Collections.rotate(order, 1);
+            }
+            return rounds.subList(1, rounds.size());
+        } finally {
+            order.forEach(contestant -> contestant.domain.close());
+        }
+    }
+
+    private static final class Contestant {
+        private final Variant variant;
+        private final ActorDomain domain;
+        private final Cycles cycles;
+        private long exchangesSoFar;
+        private double microsSoFar;
+
+        Contestant(Variant variant, Sources settings) {
+            this.variant = variant;
+            Halo halo = Halo.from(settings);
+            domain = ActorDomain.open(
+                    new DomainRequest(halo.grid(), settings, DeviceChoice.AUTO, new CompositeMeterRegistry(), true));
+            cycles = new Cycles(domain, domain.group(), halo, Workload.from(settings));
+        }
+
+        /** Returns the mean microseconds of this turn's exchanges on all ranks. */
+        double takeTurn() {
             List<URI> pages = domain.rank() == 0 ? domain.publication().pages() : List.of();
             CompletableFuture<?> scrape = CompletableFuture.runAsync(
                     () -> pages.forEach(MetricsCost::scrape),
                     CompletableFuture.delayedExecutor(TURN.toMillis() / 2, TimeUnit.MILLISECONDS));
-            Outcome outcome = cycles.run(() -> false, _ -> {}).outcome();
-            if (!outcome.verified()) {
-                throw new IllegalStateException(outcome.toString());
-            }
+            long end = System.nanoTime() + TURN.minus(HALF_A_BATCH).toNanos();
+            cycles.run(() -> System.nanoTime() - end >= 0, _ -> {}).failure().ifPresent(failure -> {
+                throw failure;
+            });
             scrape.join();
-            String mean = Double.toString(domain.figures().exchange().mean());
-            return new Turn(
-                    domain.group().allGather(mean, "gathering the times").stream()
-                            .mapToDouble(Double::parseDouble)
-                            .average()
-                            .orElseThrow(),
-                    domain.rank() == 0);
+            Latency all = domain.figures().exchange();
+            double micros = all.mean() * (double) all.count();
+            double mean = (micros - microsSoFar) / (double) (all.count() - exchangesSoFar);
+            microsSoFar = micros;
+            exchangesSoFar = all.count();
+            return domain.group().allGather(Double.toString(mean), "gathering the times").stream()
+                    .mapToDouble(Double::parseDouble)
+                    .average()
+                    .orElseThrow();
         }
     }
 
+    /** As bare a client as can be: it shares rank 0's core, which Prometheus would not. */
     private static void scrape(URI page) {
-        try (InputStream text = page.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-            text.transferTo(OutputStream.nullOutputStream());
+        try (Socket socket = new Socket(page.getHost(), page.getPort())) {
+            socket.getOutputStream().write("GET /metrics HTTP/1.1\r\n\r\n".getBytes(US_ASCII));
+            if (!new String(socket.getInputStream().readAllBytes(), US_ASCII).contains("halocline_phase_seconds")) {
+                throw new IllegalStateException(page + " has no phases");
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -160,7 +195,7 @@ public final class MetricsCost {
     private static void print(Case measured, List<Round> rounds) {
         System.out.printf("%s, %s rounds: median (quartiles)%n", measured, rounds.size());
         for (Variant variant : Variant.values()) {
-            print(variant + ", us", rounds, round -> round.of(variant).micros());
+            print(variant + ", us", rounds, round -> round.of(variant));
         }
         print("scraped over default, %", rounds, round -> round.percentOver(Variant.SCRAPED, Variant.DEFAULT));
         print("scraped over untimed, %", rounds, round -> round.percentOver(Variant.SCRAPED, Variant.UNTIMED));
