@@ -87,12 +87,7 @@ record Platform(
                                     world.binding(),
                                     execution.mpi().mode().toString())),
                     execution.localCopy().orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)),
-                    execution
-                            .monitoring()
-                            .phaseSampling()
-                            .orElse(Recording.phaseSampling(
-                                    device.isGpu(),
-                                    execution.monitoring().trace().isPresent())));
+                    Recording.phaseSampling(execution.monitoring(), device.isGpu(), decomposition));
             publication = new Publication(request, execution, ranks, setup, device.allocations());
             Publication published = publication;
             return new Platform(

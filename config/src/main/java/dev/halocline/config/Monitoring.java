@@ -10,7 +10,7 @@ import java.util.Optional;
 /**
  * How a job can be watched: by Prometheus while it runs, and in a trace afterwards.
  *
- * @param phaseSampling empty if the device is to decide
+ * @param phaseSampling empty if it is to follow from what timing would cost
  */
 public record Monitoring(Optional<Endpoint> endpoint, Optional<Path> trace, Optional<Integer> phaseSampling) {
     public static final int MAX_PORT = 65_535;

@@ -1,5 +1,7 @@
 package dev.halocline.metrics;
 
+import dev.halocline.config.Monitoring;
+import dev.halocline.mesh.plan.Decomposition;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +18,10 @@ public record Recording(
         int phaseSampling,
         Optional<Timeline> timeline) {
     /** A prime, so that a step of several turns has each of them sampled. */
-    private static final int ON_A_GPU = 17;
+    public static final int SPARSE = 17;
+
+    /** Below this, an exchange on the CPU can be over in ten microseconds. */
+    private static final long SMALL_SUBDOMAIN_CELLS = 32 * 32 * 32;
 
     /** Hears when each stretch of a phase ran, from any thread. */
     public interface Timeline {
@@ -24,8 +29,14 @@ public record Recording(
         void add(int subdomain, long turn, Phase phase, long began, long nanos);
     }
 
-    /** To time a phase on a GPU costs about as much as a small phase does. */
-    public static int phaseSampling(boolean onGpu, boolean tracing) {
-        return onGpu && !tracing ? ON_A_GPU : 1;
+    /**
+     * The sampling that is asked for, or else the one that keeps the meters under a twentieth of an exchange. On a GPU, to
+     * time a phase costs about as much as a small phase does. On the CPU, to time the phases of one exchange and enter
+     * them for both the report and the page takes a microsecond.
+     */
+    public static int phaseSampling(Monitoring asked, boolean onGpu, Decomposition split) {
+        boolean small = split.grid().size().product() / split.count() < SMALL_SUBDOMAIN_CELLS;
+        boolean costly = onGpu || (small && asked.endpoint().isPresent());
+        return asked.phaseSampling().orElse(costly && asked.trace().isEmpty() ? SPARSE : 1);
     }
 }

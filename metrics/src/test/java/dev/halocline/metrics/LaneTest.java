@@ -2,18 +2,41 @@ package dev.halocline.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halocline.config.Execution;
+import dev.halocline.config.Sources;
 import dev.halocline.gpu.Allocations;
+import dev.halocline.mesh.Extent;
+import dev.halocline.mesh.Grid;
+import dev.halocline.mesh.plan.Decomposition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LaneTest {
-    @Test
-    void onlyAGpuWithoutATraceIsSampled() {
-        assertThat(Recording.phaseSampling(true, false)).isEqualTo(17);
-        assertThat(Recording.phaseSampling(true, true)).isOne();
-        assertThat(Recording.phaseSampling(false, false)).isOne();
+    @ParameterizedTest
+    @CsvSource({
+        "true, 64, , 17",
+        "true, 64, trace=t.json, 1",
+        "true, 64, phase-sampling=1, 1",
+        "false, 8, , 1",
+        "false, 63, metrics-port=0, 17",
+        "false, 64, metrics-port=0, 1",
+        "false, 8, metrics-port=0 trace=t.json, 1",
+        "false, 8, metrics-port=0 phase-sampling=3, 3"
+    })
+    void phasesAreSampledOnlyWhereTimingAllWouldSlowTheJob(boolean onGpu, int side, String settings, int sampling) {
+        Sources sources = Sources.none();
+        for (String setting : settings == null ? new String[0] : settings.split(" ", -1)) {
+            String[] parts = setting.split("=", -1);
+            sources = sources.withProgram(parts[0], parts[1]);
+        }
+        Decomposition split = new Decomposition(Grid.of(side, side, side), new Extent(2, 2, 2));
+
+        assertThat(Recording.phaseSampling(Execution.from(sources).monitoring(), onGpu, split))
+                .isEqualTo(sampling);
     }
 
     @Test
