@@ -87,7 +87,8 @@ record Platform(
                                     world.binding(),
                                     execution.mpi().mode().toString())),
                     execution.localCopy().orElse(!localCopyWouldHide(transport.transport(), request, execution, ranks)),
-                    Recording.phaseSampling(execution.monitoring(), device.isGpu(), decomposition));
+                    Recording.phaseSampling(
+                            execution.monitoring(), device.isGpu(), request.rehearses(), decomposition));
             publication = new Publication(request, execution, ranks, setup, device.allocations());
             Publication published = publication;
             return new Platform(

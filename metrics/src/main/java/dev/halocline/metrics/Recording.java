@@ -33,10 +33,12 @@ public record Recording(
      * The sampling that is asked for, or else the one that keeps the meters under a twentieth of an exchange. On a GPU, to
      * time a phase costs about as much as a small phase does. On the CPU, to time the phases of one exchange and enter
      * them for both the report and the page takes a microsecond.
+     *
+     * @param onlyExchanges whether the program has no work of its own, in which that microsecond would be lost
      */
-    public static int phaseSampling(Monitoring asked, boolean onGpu, Decomposition split) {
+    public static int phaseSampling(Monitoring asked, boolean onGpu, boolean onlyExchanges, Decomposition split) {
         boolean small = split.grid().size().product() / split.count() < SMALL_SUBDOMAIN_CELLS;
-        boolean costly = onGpu || (small && asked.endpoint().isPresent());
+        boolean costly = onGpu || (onlyExchanges && small && asked.endpoint().isPresent());
         return asked.phaseSampling().orElse(costly && asked.trace().isEmpty() ? SPARSE : 1);
     }
 }

@@ -3,6 +3,7 @@ package dev.halocline.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halocline.config.Execution;
+import dev.halocline.config.Monitoring;
 import dev.halocline.config.Sources;
 import dev.halocline.gpu.Allocations;
 import dev.halocline.mesh.Extent;
@@ -18,16 +19,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LaneTest {
     @ParameterizedTest
     @CsvSource({
-        "true, 64, , 17",
-        "true, 64, trace=t.json, 1",
-        "true, 64, phase-sampling=1, 1",
-        "false, 8, , 1",
-        "false, 63, metrics-port=0, 17",
-        "false, 64, metrics-port=0, 1",
-        "false, 8, metrics-port=0 trace=t.json, 1",
-        "false, 8, metrics-port=0 phase-sampling=3, 3"
+        "true, 64, , 17, 17",
+        "true, 64, trace=t.json, 1, 1",
+        "true, 64, phase-sampling=1, 1, 1",
+        "false, 8, , 1, 1",
+        "false, 63, metrics-port=0, 17, 1",
+        "false, 64, metrics-port=0, 1, 1",
+        "false, 8, metrics-port=0 trace=t.json, 1, 1",
+        "false, 8, metrics-port=0 phase-sampling=3, 3, 3"
     })
-    void phasesAreSampledOnlyWhereTimingAllWouldSlowTheJob(boolean onGpu, int side, String settings, int sampling) {
+    void phasesAreSampledOnlyWhereTimingAllWouldSlowTheJob(
+            boolean onGpu, int side, String settings, int ofRun, int ofSolver) {
         Sources sources = Sources.none();
         for (String setting : settings == null ? new String[0] : settings.split(" ", -1)) {
             String[] parts = setting.split("=", -1);
@@ -35,8 +37,10 @@ class LaneTest {
         }
         Decomposition split = new Decomposition(Grid.of(side, side, side), new Extent(2, 2, 2));
 
-        assertThat(Recording.phaseSampling(Execution.from(sources).monitoring(), onGpu, split))
-                .isEqualTo(sampling);
+        Monitoring asked = Execution.from(sources).monitoring();
+
+        assertThat(Recording.phaseSampling(asked, onGpu, true, split)).isEqualTo(ofRun);
+        assertThat(Recording.phaseSampling(asked, onGpu, false, split)).isEqualTo(ofSolver);
     }
 
     @Test
