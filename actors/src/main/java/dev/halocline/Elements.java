@@ -36,7 +36,7 @@ public interface Elements {
 
     /**
      * Adds elements that hold zeros, or removes the last ones. The subdomain has no ghosts afterwards, and the arrays
-     * may have moved.
+     * may have moved, even if there was no room for them all.
      *
      * @param subdomain the one that the callback was given
      * @param count how many it is to own

@@ -13,7 +13,10 @@ sealed interface Cargo permits Gather, Scatter, Migration {
     /** Gets ready for a turn, on the subdomain's own stream. Returns whether the counts are new. */
     boolean begin();
 
-    /** Queues the packing of all that is sent, on the exchange's stream. */
+    /**
+     * Queues the packing of all that is sent, on the exchange's stream. Like {@link #unpack} it launches the same kernels
+     * until the shipment is linked anew, since a GPU may replay them without a call.
+     */
     void pack(Stream stream, long buffer);
 
     void unpack(Stream stream, long buffer);

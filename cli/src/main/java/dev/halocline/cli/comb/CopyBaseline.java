@@ -66,7 +66,7 @@ record CopyBaseline(Exec exec, Space target, Space source) {
         try (Device device = DeviceSelection.open(kind, DeviceChoice.AUTO, job.localRank(), handling)
                 .device()) {
             device.attachThread();
-            var _ = job.together(
+            job.doTogether(
                     "finding room for a copy",
                     () -> requireRoom(device, (double) vars * (double) cells * Double.BYTES, job));
             long bytes = vars * cells * Double.BYTES;
@@ -96,7 +96,7 @@ record CopyBaseline(Exec exec, Space target, Space source) {
     }
 
     /** The ranks of a host are taken to be alike. A GPU says for itself when it is full. */
-    private double requireRoom(Device device, double bytes, Ranks job) {
+    private void requireRoom(Device device, double bytes, Ranks job) {
         long endsOnHost = java.util.stream.Stream.of(source, target)
                 .filter(space -> !device.isGpu() || !space.needsAwareMpi())
                 .count();
@@ -109,7 +109,6 @@ record CopyBaseline(Exec exec, Space target, Space source) {
                     "two copies of the fields need %.1f GB on each rank, and there is not that much free.",
                     2 * bytes / 1e9));
         }
-        return onHost;
     }
 
     private List<Memory> allocate(Device device, long bytes) {

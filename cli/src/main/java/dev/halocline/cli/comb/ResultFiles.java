@@ -29,17 +29,16 @@ final class ResultFiles {
     ResultFiles(Path folder, Ranks job, PrintWriter out) {
         this.job = job;
         this.out = out;
-        var _ = job.together("checking the folder for the results", () -> check(folder.resolve("Comb_NN_summary")));
+        job.doTogether("checking the folder for the results", () -> check(folder.resolve("Comb_NN_summary")));
         String mine = job.together("numbering the result files", () -> job.rank() == 0 ? reserve(folder) : "");
         String stem = job.allGather(mine, "numbering the result files").getFirst();
         summaryPath = folder.resolve(stem + "summary");
-        var _ = job.together("checking the result files", () -> {
+        job.doTogether("checking the result files", () -> {
             if (job.rank() == 0) {
                 files.put(check(summaryPath), summary);
                 files.put(check(folder.resolve(stem + "summary.csv")), csv);
             }
             files.put(check(folder.resolve(String.format(Locale.ROOT, "%sproc%04d", stem, job.rank()))), proc);
-            return files;
         });
     }
 

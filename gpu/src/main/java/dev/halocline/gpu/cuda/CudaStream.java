@@ -31,6 +31,14 @@ record CudaStream(CUstream handle, Graph.@Nullable Builder graph) implements Str
         return new CudaStream(handle, builder);
     }
 
+    /** For work other than a kernel, which would be done now and be missing from every replay. */
+    private CUstream queue() {
+        if (graph != null) {
+            throw new IllegalStateException("A graph takes nothing but kernels");
+        }
+        return handle;
+    }
+
     @Override
     public void copy(PreparedTable table, long[] slots, BitSet messages) {
         switch (table) {
@@ -47,7 +55,7 @@ record CudaStream(CUstream handle, Graph.@Nullable Builder graph) implements Str
 
     private void copy(long from, long to, long bytes) {
         if (bytes > 0) {
-            check(JCudaDriver.cuMemcpyAsync(pointer(to), pointer(from), bytes, handle), "copying memory");
+            check(JCudaDriver.cuMemcpyAsync(pointer(to), pointer(from), bytes, queue()), "copying memory");
         }
     }
 
@@ -131,12 +139,12 @@ record CudaStream(CUstream handle, Graph.@Nullable Builder graph) implements Str
 
     @Override
     public void record(Event event) {
-        check(JCudaDriver.cuEventRecord(((CudaEvent) event).handle(), handle), "recording an event");
+        check(JCudaDriver.cuEventRecord(((CudaEvent) event).handle(), queue()), "recording an event");
     }
 
     @Override
     public void await(Event event) {
-        check(JCudaDriver.cuStreamWaitEvent(handle, ((CudaEvent) event).handle(), 0), "ordering two streams");
+        check(JCudaDriver.cuStreamWaitEvent(queue(), ((CudaEvent) event).handle(), 0), "ordering two streams");
     }
 
     @Override

@@ -70,6 +70,10 @@ final class Graph {
         }
     }
 
+    boolean isEmpty() {
+        return empty;
+    }
+
     void launch(CudaStream stream) {
         if (!empty) {
             check(JCudaDriver.cuGraphLaunch(handle, stream.handle()), "launching a graph");

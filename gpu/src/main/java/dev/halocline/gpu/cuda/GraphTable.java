@@ -1,5 +1,6 @@
 package dev.halocline.gpu.cuda;
 
+import dev.halocline.config.GraphChoice;
 import dev.halocline.gpu.PreparedTable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,37 +16,54 @@ final class GraphTable implements PreparedTable {
     /** Swapped fields recur in a few arrangements, but the sets of messages that are ready can be countless. */
     private static final int MOST_RUNS = 8;
 
+    /** Making a graph costs about what this many replays save. */
+    private static final int REPLAYS_THAT_REPAY = 10;
+
+    private static final int FIRST_TIMES_BEFORE_GRAPH = 16;
+
+    /** A graph keeps its place until the table has had this many turns without it. */
+    private static final int IDLE_TURNS = 1000;
+
     private final PreparedTable table;
     private final Graphs graphs;
-    private final int timesBeforeGraph;
+    private final GraphChoice when;
     private final List<Run> runs = new ArrayList<>();
+    private long timesBeforeGraph;
+    private long turn;
 
     private static final class Run {
         final long[] slots;
         final BitSet messages;
-        int times;
+        long lastTurn;
+
+        /** Since it was first seen, or since its graph was made. */
+        long times;
 
         @Nullable
         Graph graph;
 
-        Run(long[] slots, BitSet messages) {
+        Run(long[] slots, BitSet messages, long turn) {
             this.slots = slots.clone();
             this.messages = (BitSet) messages.clone();
+            lastTurn = turn;
         }
     }
 
-    GraphTable(PreparedTable table, Graphs graphs, int timesBeforeGraph) {
+    GraphTable(PreparedTable table, Graphs graphs, GraphChoice when) {
         this.table = table;
         this.graphs = graphs;
-        this.timesBeforeGraph = timesBeforeGraph;
+        this.when = when;
+        timesBeforeGraph = when == GraphChoice.ON ? 1 : FIRST_TIMES_BEFORE_GRAPH;
     }
 
     void run(CudaStream stream, long[] slots, BitSet messages) {
         Run run = find(slots, messages);
-        if (run.graph == null && run.times++ >= timesBeforeGraph) {
+        run.lastTurn = turn++;
+        if (run.graph == null && run.times >= timesBeforeGraph) {
             run.times = 0;
             run.graph = graphs.make(graph -> stream.into(graph).copy(table, slots, messages));
         }
+        run.times++;
         if (run.graph == null) {
             stream.copy(table, slots, messages);
         } else {
@@ -53,30 +71,36 @@ final class GraphTable implements PreparedTable {
         }
     }
 
-    /** A new run takes the place of the oldest that has no graph, so graphs are not made over and over. */
+    /** A new run never takes the place of a graph that is in use, so graphs are not made over and over. */
     private Run find(long[] slots, BitSet messages) {
         for (Run run : runs) {
             if (Arrays.equals(run.slots, slots) && run.messages.equals(messages)) {
                 return run;
             }
         }
-        runs.add(new Run(slots, messages));
-        Run added = runs.getLast();
+        Run added = new Run(slots, messages, turn);
+        runs.add(added);
         for (int i = 0; runs.size() > MOST_RUNS; i++) {
-            if (runs.get(i).graph == null) {
-                runs.remove(i);
+            if (runs.get(i).graph == null || turn - runs.get(i).lastTurn > IDLE_TURNS) {
+                drop(runs.remove(i));
             }
         }
         return added;
     }
 
-    @Override
-    public void forget() {
-        for (Run run : runs) {
-            if (run.graph != null) {
-                graphs.destroy(run.graph);
+    private void drop(Run run) {
+        if (run.graph != null) {
+            graphs.destroy(run.graph);
+            // Lists that are rebuilt this often would otherwise pay for a graph each time.
+            if (when == GraphChoice.AUTO && run.times < REPLAYS_THAT_REPAY) {
+                timesBeforeGraph *= 2;
             }
         }
+    }
+
+    @Override
+    public void forget() {
+        runs.forEach(this::drop);
         runs.clear();
     }
 }

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The graphs of one device. Any thread may call it. */
 final class Graphs {
-    /** Making a graph costs about what ten replays save. */
-    private static final int TIMES_THAT_REPAY = 16;
 
     /** Each takes about 120 kB of the device, and a process can have tens of thousands of subdomains. */
     private static final int MOST = 256;
@@ -18,11 +16,7 @@ final class Graphs {
     private final Set<Graph> live = ConcurrentHashMap.newKeySet();
 
     PreparedTable replaying(PreparedTable table, GraphChoice when) {
-        return switch (when) {
-            case AUTO -> new GraphTable(table, this, TIMES_THAT_REPAY);
-            case ON -> new GraphTable(table, this, 1);
-            case OFF -> table;
-        };
+        return when == GraphChoice.OFF ? table : new GraphTable(table, this, when);
     }
 
     /** Returns null if there are too many, or if the device has no room. */
@@ -32,7 +26,7 @@ final class Graphs {
             return null;
         }
         Graph graph = Graph.of(launches);
-        if (graph != null) {
+        if (graph != null && !graph.isEmpty()) {
             live.add(graph);
         }
         return graph;

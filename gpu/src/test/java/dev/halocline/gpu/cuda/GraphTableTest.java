@@ -1,6 +1,7 @@
 package dev.halocline.gpu.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.halocline.config.GraphChoice;
 import dev.halocline.gpu.Column;
@@ -11,6 +12,7 @@ import dev.halocline.gpu.PreparedTable;
 import dev.halocline.gpu.Stream;
 import dev.halocline.gpu.testing.TestGpu;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -100,5 +102,52 @@ class GraphTableTest {
         }
 
         assertThat(graphs.count()).isEqualTo(8);
+    }
+
+    @Test
+    void aGraphThatDidNotRepayIsNotMadeAgain() {
+        PreparedTable table = table(GraphChoice.AUTO);
+        List<Integer> made = new ArrayList<>();
+        for (int turns : List.of(20, 20, 20, 50, 50)) {
+            for (int i = 1; i <= turns; i++) {
+                assertThat(run(table, 0, i, 0)).isEqualTo(i);
+            }
+            made.add(graphs.count());
+            table.forget();
+        }
+
+        assertThat(made).containsExactly(1, 0, 0, 1, 1);
+    }
+
+    @Test
+    void graphsThatAreNoLongerUsedMakeWayForTheRunThatIs() {
+        PreparedTable table = table(GraphChoice.ON);
+        for (int i = 0; i < 16 + 1100; i++) {
+            assertThat(run(table, Math.min(i / 2, 8), i, 0)).isEqualTo(i);
+        }
+        walks = 0;
+
+        assertThat(run(table, 8, 5, 0)).isEqualTo(5);
+        assertThat(walks).isZero();
+        assertThat(graphs.count()).isEqualTo(8);
+    }
+
+    @Test
+    void aTableThatLaunchesNothingTakesNoneOfTheGraphs() {
+        PreparedTable table = graphs.replaying((ComposedTable) (_, _, _) -> {}, GraphChoice.ON);
+        for (int i = 0; i < 3; i++) {
+            assertThat(run(table, 0, 5, 7)).isZero();
+        }
+
+        assertThat(graphs.count()).isZero();
+    }
+
+    @Test
+    void workThatAGraphWouldLeaveOutIsAnError() {
+        ComposedTable copying = (on, _, _) -> on.copy(cells.slice(0, 8), cells.slice(24, 8));
+        PreparedTable table = graphs.replaying(copying, GraphChoice.ON);
+        assertThat(run(table, 0, 5, 7)).isEqualTo(5);
+
+        assertThatIllegalStateException().isThrownBy(() -> run(table, 0, 5, 7));
     }
 }

@@ -19,7 +19,7 @@ record ProofStore(Path folder) {
     /** A host changes in ways that no key sees. */
     static final Duration SHELF_LIFE = Duration.ofDays(30);
 
-    private static final String FORMAT = "halocline proof 1";
+    private static final String FORMAT = "halocline proof 2";
 
     static ProofStore inCache(Map<String, String> env) {
         Path cache = Optional.ofNullable(env.get("XDG_CACHE_HOME"))
