@@ -43,20 +43,20 @@ class MeteringTest {
     @EnumSource
     void eachPhaseThatHappensHasOneSamplePerSubdomainPerSampledExchange(Mode mode) {
         try (Domain domain = open(mode, GRID, 2, 2, 2)) {
-            domain.repeat(20, domain.step().exchange(exchange(domain, Ghost.of(1))));
+            domain.repeat(40, domain.step().exchange(exchange(domain, Ghost.of(1))));
         }
-        long samples = 8L * (mode.isGpu() ? 2 : 20);
-        long ghostBytes = 160 * (216 - 64) * 12;
+        long samples = 8L * (mode.isGpu() ? 2 : 40);
+        long ghostBytes = 320 * (216 - 64) * 12;
         assertThat(phasesWithSamples())
                 .isEqualTo(
                         mode.copiesLocally()
                                 ? Map.of("wait", samples, "local_copy", samples)
                                 : Map.of("pack", samples, "send", samples, "wait", samples, "unpack", samples));
-        assertThat(registry.get("halocline.exchange").timer().count()).isEqualTo(160);
-        assertThat(count("cycles")).isEqualTo(20);
+        assertThat(registry.get("halocline.exchange").timer().count()).isEqualTo(320);
+        assertThat(count("cycles")).isEqualTo(40);
         assertThat(count("ghost.bytes")).isEqualTo(ghostBytes);
         assertThat(count("sent.bytes")).isEqualTo(mode.copiesLocally() ? 0 : ghostBytes);
-        assertThat(count("messages")).as("one for each of 7 neighbours").isEqualTo(mode.copiesLocally() ? 0 : 160 * 7);
+        assertThat(count("messages")).as("one for each of 7 neighbours").isEqualTo(mode.copiesLocally() ? 0 : 320 * 7);
     }
 
     @ParameterizedTest

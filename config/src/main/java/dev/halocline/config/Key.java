@@ -68,7 +68,7 @@ public enum Key {
             Scope.EXECUTION,
             "N",
             "Time the phases of one exchange in this many",
-            rule("1; 17 on a GPU or when run serves small subdomains, unless tracing")),
+            rule("1; unless tracing, 31 on a GPU and 17 when run serves small subdomains")),
 
     CYCLES(Scope.RUN, "N", "Timed cycles", value("100")),
     DURATION(Scope.RUN, "TIME", "Time to run in place of a count of cycles, such as 30s", rule("none")),

@@ -17,8 +17,10 @@ public record Recording(
         List<MeterRegistry> understudies,
         int phaseSampling,
         Optional<Timeline> timeline) {
-    /** A prime, so that a step of several turns has each of them sampled. */
-    public static final int SPARSE = 17;
+    /** Both are primes, so that a step of several turns has each of them sampled. */
+    public static final int ON_A_GPU = 31;
+
+    private static final int WHEN_SMALL_AND_SERVED = 17;
 
     /** Below this, an exchange on the CPU can be over in ten microseconds. */
     private static final long SMALL_SUBDOMAIN_CELLS = 32 * 32 * 32;
@@ -38,7 +40,7 @@ public record Recording(
      */
     public static int phaseSampling(Monitoring asked, boolean onGpu, boolean onlyExchanges, Decomposition split) {
         boolean small = split.grid().size().product() / split.count() < SMALL_SUBDOMAIN_CELLS;
-        boolean costly = onGpu || (onlyExchanges && small && asked.endpoint().isPresent());
-        return asked.phaseSampling().orElse(costly && asked.trace().isEmpty() ? SPARSE : 1);
+        int onCpu = onlyExchanges && small && asked.endpoint().isPresent() ? WHEN_SMALL_AND_SERVED : 1;
+        return asked.phaseSampling().orElse(asked.trace().isPresent() ? 1 : onGpu ? ON_A_GPU : onCpu);
     }
 }

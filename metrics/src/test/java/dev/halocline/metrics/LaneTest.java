@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LaneTest {
     @ParameterizedTest
     @CsvSource({
-        "true, 64, , 17, 17",
+        "true, 64, , 31, 31",
         "true, 64, trace=t.json, 1, 1",
         "true, 64, phase-sampling=1, 1, 1",
         "false, 8, , 1, 1",

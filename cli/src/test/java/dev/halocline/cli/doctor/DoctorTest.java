@@ -82,7 +82,12 @@ class DoctorTest {
         assertThat(rows(json, "Java|MPI .*|rank 0|transfer within this host"))
                 .hasSize(6)
                 .allMatch(row -> row.startsWith("pass"));
-        assertThat(isolated(Mpirun.ranks(2)).run(AskingRank.class).out().lines())
+        // UCX warns on standard output of the CUDA transports that a hidden GPU takes from it.
+        assertThat(isolated(Mpirun.ranks(2))
+                        .run(AskingRank.class)
+                        .out()
+                        .lines()
+                        .filter(line -> !line.contains(" UCX  WARN ")))
                 .hasSize(2)
                 .containsOnly("true: a remembered test proved that MPI can read host memory");
     }

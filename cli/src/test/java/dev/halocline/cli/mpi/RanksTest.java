@@ -63,7 +63,7 @@ class RanksTest {
         assertThat(report.path("phases_us").has("to_host")).isFalse();
     }
 
-    /** A GPU times the phases of one turn in 17, and so only the first of these ten. */
+    /** A GPU times the phases of one turn in 31, and so only the first of these ten. */
     private static long timedTurns(JsonNode report) {
         return 4L * (report.path("device").asText().equals("cuda") ? 1 : 10);
     }

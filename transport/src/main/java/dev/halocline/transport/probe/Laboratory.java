@@ -48,7 +48,7 @@ final class Laboratory {
         ranks = Ranks.of(world, Optional.empty());
         peers = Ring.neighbours(world.rank(), world.size());
         meters = new Meters(
-                new Recording(List.of(), List.of(), Recording.SPARSE, Optional.empty()),
+                new Recording(List.of(), List.of(), Recording.ON_A_GPU, Optional.empty()),
                 world.rank(),
                 new Allocations());
     }
